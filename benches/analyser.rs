@@ -4,8 +4,8 @@ use criterion::{Criterion, criterion_group, criterion_main};
 use gjcheck::Program;
 
 const CASES: [(&str, &str, &str, &str); 6] = [
-    ("scw_power", include_str!("../src/lang/library/scw_power.gj"), "n", "8"),
-    ("scw_spectral", include_str!("../src/lang/library/scw_spectral.gj"), "n", "8"),
+    ("scw_power", include_str!("../src/gj/lang/library/scw_power.gj"), "n", "8"),
+    ("scw_spectral", include_str!("../src/gj/lang/library/scw_spectral.gj"), "n", "8"),
     ("minimum", include_str!("../examples/minimum.gj"), "t", "100"),
     ("minimum", include_str!("../examples/minimum.gj"), "t", "316"),
     ("knapsack", include_str!("../examples/knapsack.gj"), "n", "10"),

@@ -4,8 +4,8 @@ use criterion::{Criterion, criterion_group, criterion_main};
 use gjcheck::{Program, verify};
 
 const PROGRAMS: [(&str, &str); 2] = [
-    ("scw_spectral", include_str!("../src/lang/library/scw_spectral.gj")),
-    ("scw_power", include_str!("../src/lang/library/scw_power.gj")),
+    ("scw_spectral", include_str!("../src/gj/lang/library/scw_spectral.gj")),
+    ("scw_power", include_str!("../src/gj/lang/library/scw_power.gj")),
 ];
 
 fn checker(criterion: &mut Criterion) {

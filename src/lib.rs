@@ -6,28 +6,22 @@
 //!
 //! The command `gjcheck` does these and more.
 
-mod algorithms;
-mod analysis;
 #[warn(missing_docs)]
 mod api;
-mod bounds;
 mod certificate;
-mod checker;
 mod cli;
-mod error;
-mod graph;
+mod gj;
+mod hooks;
 mod hunt;
-mod interp;
+mod ideals;
 mod io;
-mod lang;
-mod learn;
-mod lra;
+mod jobs;
 mod numeric;
-mod oavi;
+mod refusal;
 mod report;
+mod sketching;
 
-pub use api::{Bound, Generator, Oavi, Points, Program, VanishingIdeal, Verdict, verify};
-pub use error::Error;
+pub use api::{Bound, Error, Generator, Oavi, Points, Program, VanishingIdeal, Verdict, verify};
 
 #[doc(hidden)]
 pub use cli::command_line;
@@ -36,10 +30,10 @@ pub use cli::command_line;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::hunt::fuzz;
+    pub use crate::ideals::{Gram, Scale, Scaling, Subset, Term};
     pub use crate::io::parse_mtx_float;
-    pub use crate::lra::exact::{loss_interval, proxy_loss};
-    pub use crate::lra::float::{Approximation, Operand};
-    pub use crate::lra::{Budget, count_sketch};
     pub use crate::numeric::{Grid, Matrix, Rational, seeded};
-    pub use crate::oavi::{Gram, Scale, Scaling, Subset, Term};
+    pub use crate::sketching::lra::exact::{loss_interval, proxy_loss};
+    pub use crate::sketching::lra::float::{Approximation, Operand};
+    pub use crate::sketching::lra::{Budget, count_sketch};
 }

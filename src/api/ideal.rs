@@ -1,11 +1,11 @@
 //! Fits an approximate vanishing ideal.
 
 use super::Points;
+use super::error::{Error, Result};
 use crate::certificate;
-use crate::error::{Error, Result};
+use crate::ideals::{Fitted, Ideal, Order, Scale, Settings, Step, Term, fit_table};
 use crate::io::Columns;
 use crate::numeric::{parse_exact, to_float};
-use crate::oavi::{Fitted, Ideal, Order, Scale, Settings, Step, Term, fit_table};
 
 /// The oracle approximate vanishing ideal algorithm, which finds the polynomials that nearly vanish on
 /// a set of points. It is `gjcheck oavi fit` with the default limits.

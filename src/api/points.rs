@@ -1,6 +1,6 @@
 //! Points, for fitting an ideal and for checking its certificate.
 
-use crate::error::{Error, Result};
+use super::error::{Error, Result};
 use crate::io::PointFile;
 use crate::numeric::Matrix;
 use std::path::Path;
@@ -40,7 +40,7 @@ impl Points {
     ///
     /// If the file cannot be read or holds no table. A bad cell is reported when the points are used.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        PointFile::open(path.as_ref()).map(Self)
+        Ok(Self(PointFile::open(path.as_ref())?))
     }
 }
 

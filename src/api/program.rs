@@ -1,10 +1,10 @@
 //! Analyses a .gj program.
 
-use crate::analysis::{Summary, Verdict, analyze, prove};
-use crate::bounds::Accuracy;
-use crate::error::{Error, Result};
-use crate::interp::{Limits, SizedProgram, with_deep_stack};
-use crate::lang::Source;
+use super::error::{Error, Result};
+use crate::gj::analysis::{Summary, Verdict, analyze, prove};
+use crate::gj::bounds::Accuracy;
+use crate::gj::interp::{Limits, SizedProgram, with_deep_stack};
+use crate::gj::lang::Source;
 use crate::numeric::{Rational, parse_exact};
 use crate::{certificate, report};
 use std::fmt;

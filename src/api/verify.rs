@@ -1,9 +1,9 @@
 //! Runs the checker.
 
 use super::Points;
+use super::error::{Error, Result};
 use crate::certificate::read_points;
-use crate::checker::{self, Failure, ReadPoints, Verified};
-use crate::error::{Error, Result};
+use gjcheck_checker::{self as checker, Failure, ReadPoints, Verified};
 
 /// Checks the JSON text of a certificate, as `gjcheck verify` does. Only an ideal needs `points`.
 ///

@@ -1,11 +1,11 @@
 //! The certificate of a bound: the analyser's graph and paths, renumbered for the checker.
 
 use super::Certificate;
-use crate::analysis::{Origin, PathStep, Proof, Scalar};
-use crate::checker::program_digest;
-use crate::graph::{AtomId, Graph, IndexSet, NodeId, Op, Polynomial};
-use crate::interp::{Operation, SizedProgram};
+use crate::gj::analysis::{Origin, PathStep, Proof, Scalar};
+use crate::gj::graph::{AtomId, Graph, IndexSet, NodeId, Op, Polynomial};
+use crate::gj::interp::{Operation, SizedProgram};
 use crate::io::json::{count, exact, inline};
+use gjcheck_checker::program_digest;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 use serde_json::{Value, json};

@@ -1,11 +1,11 @@
 //! The certificate of a bound that comes from a closed form.
 
 use super::Certificate;
-use crate::algorithms::{Decider, Method};
-use crate::bounds::closed_form::{Projection, Sizes};
-use crate::checker::{self, Failure};
-use crate::error::{Error, Result};
 use crate::io::json::count;
+use crate::refusal::{Refusal, Result};
+use crate::sketching::algorithms::{Decider, Method};
+use crate::sketching::closed_form::{Projection, Sizes};
+use gjcheck_checker::{self as checker, Failure};
 use serde_json::{Map, Value, json};
 
 /// Refuses one that is past the checker's limits, which nobody could verify.
@@ -29,7 +29,7 @@ pub fn closed_form(decider: &Decider) -> Result<Certificate<Value, Map<String, V
     });
     let certificate = Certificate::new("closed-form", claims, Map::new());
     match checker::verify(&serde_json::to_string(&certificate).unwrap_or_default(), None) {
-        Err(Failure::Unreadable(cause)) => Err(Error::Limit(format!(
+        Err(Failure::Unreadable(cause)) => Err(Refusal::limit(format!(
             "--certificate: the checker could not verify a bound of this size: {cause}"
         ))),
         _ => Ok(certificate),
@@ -39,7 +39,7 @@ pub fn closed_form(decider: &Decider) -> Result<Certificate<Value, Map<String, V
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::bounds::Complexity;
+    use crate::gj::bounds::Complexity;
     use crate::numeric::{Natural, seeded};
     use rand::RngExt;
 

@@ -1,8 +1,8 @@
 //! Gives the checker a table's numbers in its own arithmetic.
 
-use crate::checker::Points;
 use crate::io::{Columns, PointFile, Table};
 use crate::numeric::Natural;
+use gjcheck_checker::Points;
 use num_bigint::{BigInt, BigUint, Sign};
 use num_rational::BigRational;
 use std::path::Path;

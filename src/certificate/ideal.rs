@@ -1,9 +1,9 @@
 //! The certificate of a fit: its settings, and a witness for each border term.
 
 use super::Certificate;
+use crate::ideals::{Fitted, Step};
 use crate::io::Columns;
 use crate::numeric::over_common_denominator;
-use crate::oavi::{Fitted, Step};
 use serde_json::{Value, json};
 
 pub fn of_ideals(fitted: &Fitted, columns: &Columns) -> Certificate<Value, Value> {
@@ -38,10 +38,10 @@ fn step(Step { term, witness }: &Step) -> Value {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::checker::{Failure, verify};
+    use crate::ideals::{Order, Scale, Scaling, Settings, Subset, fit_table, twin};
     use crate::io::{PointFile, Table};
     use crate::numeric::{Matrix, Random, Rational, parse_exact, seeded};
-    use crate::oavi::{Order, Scale, Scaling, Settings, Subset, fit_table, twin};
+    use gjcheck_checker::{Failure, verify};
     use malachite::base::num::arithmetic::traits::Floor;
     use rand::RngExt;
     use rand::seq::IndexedRandom;

@@ -12,9 +12,9 @@ pub use data::{points_in, read_points};
 pub use ideal::of_ideals;
 pub use shattering::{Margin, shattering};
 
-use crate::checker::{FORMAT, VERSION};
-use crate::error::Result;
 use crate::io::write_whole;
+use crate::refusal::Result;
+use gjcheck_checker::{FORMAT, VERSION};
 use serde::Serialize;
 use std::path::Path;
 

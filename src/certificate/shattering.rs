@@ -1,11 +1,11 @@
 //! The certificate of a shattered set.
 
 use super::Certificate;
-use crate::algorithms::shatter::{Block, DecisionTree, Instruction, Operand, ShatteredSet};
-use crate::checker::program_digest;
-use crate::interp::{self, SizedProgram};
+use crate::gj::interp::{self, SizedProgram};
+use crate::gj::shatter::{Block, DecisionTree, Instruction, Operand, ShatteredSet};
 use crate::io::json::{exact, inline};
 use crate::numeric::Rational;
+use gjcheck_checker::program_digest;
 use serde_json::{Value, json};
 
 /// The answers stand when each threshold is moved `shift` against them, which is more than `eps`.

@@ -1,8 +1,8 @@
 //! The flags that say how accurate a sample bound must be.
 
-use crate::bounds::Accuracy;
-use crate::error::{Error, Result};
+use crate::gj::bounds::Accuracy;
 use crate::numeric::{Rational, parse_exact};
+use crate::refusal::{Refusal, Result};
 use malachite::base::num::arithmetic::traits::Pow;
 
 #[derive(clap::Args, Clone, Debug)]
@@ -21,15 +21,15 @@ pub struct AccuracyArgs {
 impl AccuracyArgs {
     pub fn validated(&self) -> Result<Accuracy> {
         let number = |flag: &str, text: &str| {
-            parse_exact(text).map_err(|cause| Error::Input(format!("{flag}: {cause}")))
+            parse_exact(text).map_err(|cause| Refusal::input(format!("{flag}: {cause}")))
         };
         let require = |holds: bool, rule: &str, given: &str| {
-            if holds { Ok(()) } else { Err(Error::Input(format!("{rule}, not {given}"))) }
+            if holds { Ok(()) } else { Err(Refusal::input(format!("{rule}, not {given}"))) }
         };
         // `0...5` could end at .5 or at 5.
         let ends = self.range.split_once("..").filter(|_| !self.range.contains("..."));
         let (low, high) =
-            ends.ok_or_else(|| Error::Input(format!("--range must read LOW..HIGH, not {}", self.range)))?;
+            ends.ok_or_else(|| Refusal::input(format!("--range must read LOW..HIGH, not {}", self.range)))?;
         let accuracy = Accuracy {
             eps: number("--eps", &self.eps)?,
             delta: number("--delta", &self.delta)?,

@@ -5,10 +5,11 @@ use super::page::PageArgs;
 use super::program::LimitArgs;
 use super::sizes::{SizeArgs, hide_foreign, whole};
 use super::{Outcome, Status};
-use crate::algorithms::{Algorithm, Effort, Source, bounds};
 use crate::certificate;
-use crate::error::Result;
-use crate::report::{algorithms as report, html, latex, progress::spinner};
+use crate::cli::progress::spinner;
+use crate::refusal::Result;
+use crate::report::{algorithms as report, html, latex};
+use crate::sketching::algorithms::{Algorithm, Effort, Source, bounds};
 use std::path::PathBuf;
 
 #[derive(clap::Subcommand)]

@@ -4,13 +4,13 @@ use super::accuracy::AccuracyArgs;
 use super::page::PageArgs;
 use super::program::ProgramArgs;
 use super::{Outcome, Status};
-use crate::algorithms::shatter::{Goal, search};
-use crate::analysis::{Analysis, Verdict, analyze};
 use crate::certificate;
-use crate::error::Result;
-use crate::interp::SizedProgram;
+use crate::cli::warning::warn;
+use crate::gj::analysis::{Analysis, Verdict, analyze};
+use crate::gj::interp::SizedProgram;
+use crate::gj::shatter::{Goal, search};
 use crate::io::write_whole;
-use crate::report::warning::warn;
+use crate::refusal::Result;
 use crate::report::{analysis as report, dot, html, latex};
 use std::path::PathBuf;
 

@@ -2,12 +2,12 @@
 
 use super::program::ProgramArgs;
 use super::{Outcome, Status};
-use crate::error::{Error, Result};
+use crate::cli::progress::{progress_bar, spinner};
+use crate::gj::interp::{STACK_BYTES, SizedProgram};
 use crate::hunt::{Effort, STATEMENTS, Statement, hunt_lemma};
-use crate::interp::{STACK_BYTES, SizedProgram};
 use crate::numeric::{parse_exact, to_float};
+use crate::refusal::{Refusal, Result};
 use crate::report::hunting::{self, Hunted};
-use crate::report::progress::{progress_bar, spinner};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -63,7 +63,7 @@ impl Args {
             }
             None => {
                 let ids: Vec<&str> = STATEMENTS.iter().map(|statement| statement.id).collect();
-                Err(Error::Input(format!(
+                Err(Refusal::input(format!(
                     "`{name}` is no file, and none of the statements {}",
                     ids.join(", ")
                 )))
@@ -76,7 +76,7 @@ impl Args {
         if !self.program.settings.is_empty()
             && !targets.iter().any(|target| matches!(target, Target::Lemma(_)))
         {
-            return Err(Error::Input("--set changes a constant of a .gj file, and none is given".into()));
+            return Err(Refusal::input("--set changes a constant of a .gj file, and none is given"));
         }
         Ok(targets)
     }
@@ -104,7 +104,7 @@ pub fn run(args: Args, seed: u64) -> Result<Outcome> {
     let (end, targets) = (args.seconds.map(|seconds| Instant::now() + seconds), args.targets()?);
     // The workers run programs too, so they need the main thread's room for nesting.
     let pool = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build();
-    let pool = pool.map_err(|cause| Error::Limit(format!("cannot start threads: {cause}")))?;
+    let pool = pool.map_err(|cause| Refusal::limit(format!("cannot start threads: {cause}")))?;
     let one = |(done, target): (usize, &Target)| {
         let (now, left) = (Instant::now(), (targets.len() - done) as u32);
         let deadline = end.map(|end| now + end.saturating_duration_since(now) / left);

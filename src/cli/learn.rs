@@ -4,15 +4,15 @@ use super::accuracy::AccuracyArgs;
 use super::matrix_limits::MatrixLimits;
 use super::page::PageArgs;
 use super::{Outcome, Status};
-use crate::bounds::closed_form::Cycles;
-use crate::error::{Error, Result};
+use crate::cli::progress::progress_bar;
+use crate::cli::warning::warn;
 use crate::io::{MatrixOut, read_stack};
-use crate::learn::{Algorithm, Example, Plan, Settings, SketchKind};
 use crate::numeric::{parse_exact, to_float};
+use crate::refusal::{Refusal, Result};
 use crate::report::html;
 use crate::report::learning::Learning;
-use crate::report::progress::progress_bar;
-use crate::report::warning::warn;
+use crate::sketching::closed_form::Cycles;
+use crate::sketching::learn::{Algorithm, Example, Plan, Settings, SketchKind};
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -121,11 +121,10 @@ fn settings(args: &Args, seed: u64) -> Result<Settings> {
         ),
     ];
     if let Some((_, cause)) = misplaced.into_iter().find(|(is_misplaced, _)| *is_misplaced) {
-        return Err(Error::Input(cause.into()));
+        return Err(Refusal::input(cause));
     }
     let sketch = |kind: SketchKind| {
-        let k =
-            args.k.ok_or_else(|| Error::Input("a sketch needs --k, the rank of the approximation".into()))?;
+        let k = args.k.ok_or_else(|| Refusal::input("a sketch needs --k, the rank of the approximation"))?;
         Ok(Algorithm::Sketch { kind, k, safeguard: args.safeguard })
     };
     let algorithm = match args.algorithm {
@@ -134,7 +133,7 @@ fn settings(args: &Args, seed: u64) -> Result<Settings> {
         Name::Multisketch => sketch(SketchKind::Multisketch)?,
         Name::Fewshot => sketch(SketchKind::Fewshot)?,
         Name::Amg => {
-            let q = args.q.ok_or_else(|| Error::Input("amg needs --q, the number of cycles".into()))?;
+            let q = args.q.ok_or_else(|| Refusal::input("amg needs --q, the number of cycles"))?;
             Algorithm::Multigrid(Cycles { q, pre: args.pre.unwrap_or(1), post: args.post.unwrap_or(1) })
         }
     };

@@ -2,15 +2,15 @@
 
 use super::matrix_limits::MatrixLimits;
 use super::{Mode, Outcome, Status};
-use crate::error::{Error, Result};
+use crate::cli::progress::spinner;
+use crate::cli::warning::warn;
 use crate::io::{FloatMatrix, MatrixFile, MatrixOut, check_distinct};
-use crate::lra::count_sketch;
-use crate::lra::exact::{Reduced, two_sided_loss_interval};
-use crate::lra::float::{Approximation, Operand, optimal_loss, optimal_loss_entries};
 use crate::numeric::{Rational, Sparse, seeded, to_float};
+use crate::refusal::{Refusal, Result};
 use crate::report::low_rank::{LowRank, Proxy};
-use crate::report::progress::spinner;
-use crate::report::warning::warn;
+use crate::sketching::lra::count_sketch;
+use crate::sketching::lra::exact::{Reduced, two_sided_loss_interval};
+use crate::sketching::lra::float::{Approximation, Operand, optimal_loss, optimal_loss_entries};
 use std::path::{Path, PathBuf};
 
 /// Up to this many rows and columns, the optimal loss comes unasked.
@@ -65,11 +65,9 @@ pub fn run(args: Args, seed: u64) -> Result<Outcome> {
     if wants_optimal {
         args.limits.entries().allow("the optimal loss", optimal_loss_entries(n, d, k))?;
     }
-    let named = |error: Error| match error {
-        Error::Input(cause) if !cause.starts_with(&args.file.display().to_string()) => {
-            in_file(&args.file, &cause)
-        }
-        other => other,
+    let named = |refusal: Refusal| {
+        let is_placed = refusal.to_string().starts_with(&args.file.display().to_string());
+        if refusal.is_input() && !is_placed { in_file(&args.file, &refusal.to_string()) } else { refusal }
     };
 
     let exact = (args.mode == Mode::Exact).then(|| exact_losses(&args, &s)).transpose().map_err(named)?;
@@ -91,8 +89,8 @@ pub fn run(args: Args, seed: u64) -> Result<Outcome> {
     Ok(Outcome { json: report.json(), text: report.text(), status: Status::Done })
 }
 
-fn in_file(path: &Path, cause: &str) -> Error {
-    Error::Input(format!("{}: {cause}", path.display()))
+fn in_file(path: &Path, cause: &str) -> Refusal {
+    Refusal::input(format!("{}: {cause}", path.display()))
 }
 
 /// Exact mode takes numbers too large or small for floats, so it rescales the matrix, which changes no loss.
@@ -129,11 +127,11 @@ fn operand(matrix: FloatMatrix) -> Operand {
 fn sketches(args: &Args, (n, d): (usize, usize), seed: u64) -> Result<(Sparse<f64>, Option<Sparse<f64>>)> {
     let k = args.k;
     if !(1..=d).contains(&k) {
-        return Err(Error::Input(format!("--k is {k}, but must be from 1 to the matrix's {d} columns")));
+        return Err(Refusal::input(format!("--k is {k}, but must be from 1 to the matrix's {d} columns")));
     }
     let allow_size = |m: usize| {
         if m < k {
-            return Err(Error::Input(format!(
+            return Err(Refusal::input(format!(
                 "--k is {k}, but a sketch of size m = {m} has rank at most {m}"
             )));
         }
@@ -161,7 +159,7 @@ fn sketches(args: &Args, (n, d): (usize, usize), seed: u64) -> Result<(Sparse<f6
     let left = match (&args.sketch, args.m.unwrap_or(0)) {
         (Some(path), _) => read(path, true)?,
         (None, m) if m > n => {
-            return Err(Error::Input(format!("--m is {m}, but the matrix has only {n} rows")));
+            return Err(Refusal::input(format!("--m is {m}, but the matrix has only {n} rows")));
         }
         (None, m) => allow_size(m).map(|()| count_sketch(m, n, &mut seeded(seed, 0)))?,
     };

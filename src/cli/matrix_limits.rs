@@ -1,7 +1,7 @@
 //! The flags that raise the limits of `project`, `lra` and `learn`.
 
 use crate::io::EntryLimit;
-use crate::lra::Budget;
+use crate::sketching::lra::Budget;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Limits")]

@@ -11,19 +11,21 @@ mod oavi;
 mod outcome;
 mod page;
 mod program;
+mod progress;
 mod project;
 mod run;
 mod shatter;
 mod show;
 mod sizes;
 mod sweep;
+mod terminal;
 mod verify;
+mod warning;
 
-use crate::error::{Error, Result};
-use crate::report::printable::printable;
+use crate::jobs::Status;
+use crate::refusal::{Refusal, Result};
 use clap::{Parser, Subcommand, ValueEnum};
-use outcome::{Outcome, Status};
-use std::io::Write;
+use outcome::Outcome;
 use std::process::ExitCode;
 
 /// Exact runs, numeric generalisation bounds and checkable certificates for learned algorithms
@@ -97,23 +99,19 @@ fn completions(shell: clap_complete::Shell) -> Outcome {
 
 /// Runs the command in the process's arguments.
 pub fn command_line() -> ExitCode {
-    crate::interp::with_deep_stack(execute)
+    crate::gj::interp::with_deep_stack(execute)
 }
 
 fn execute() -> ExitCode {
     let cli = Cli::parse();
-    let (code, message) = match dispatch(cli.command, cli.seed) {
-        Ok(outcome) => match outcome.print(cli.json) {
-            Err(cause) if cause.kind() != std::io::ErrorKind::BrokenPipe => {
-                (2, format!("cannot print: {cause}"))
-            }
-            _ => return ExitCode::from(outcome.status as u8),
-        },
-        Err(Error::Input(message)) => (2, message),
-        Err(Error::Limit(message)) => (3, message),
+    let printed = |outcome: Outcome| match outcome.print(cli.json) {
+        Err(cause) if cause.kind() != std::io::ErrorKind::BrokenPipe => {
+            Err(Refusal::input(format!("cannot print: {cause}")))
+        }
+        _ => Ok(outcome.exit_code()),
     };
-    let message = message.lines().map(printable).collect::<Vec<_>>().join("\n");
-    // With standard error closed too, the exit code is all that is left.
-    let _ = writeln!(std::io::stderr(), "error: {message}");
-    ExitCode::from(code)
+    ExitCode::from(dispatch(cli.command, cli.seed).and_then(printed).unwrap_or_else(|refusal| {
+        terminal::tell("error", refusal.remark());
+        if refusal.is_input() { 2 } else { 3 }
+    }))
 }

@@ -1,14 +1,10 @@
 //! What a command that ran to its end hands back.
 
+use super::terminal::flag;
+use crate::jobs::Status;
+use crate::refusal::{Refusal, Result};
+use crate::report::Report;
 use std::io::{BufWriter, Write};
-
-/// The exit code of a command that has a report.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Status {
-    Done = 0,
-    Refuted = 1,
-    Undecided = 3,
-}
 
 pub struct Outcome {
     pub json: serde_json::Value,
@@ -18,6 +14,19 @@ pub struct Outcome {
 }
 
 impl Outcome {
+    pub fn of(result: &impl Report) -> Result<Self> {
+        let json = serde_json::to_value(result).map_err(|cause| Refusal::input(cause.to_string()))?;
+        Ok(Self { json, text: result.text(flag), status: result.status() })
+    }
+
+    pub fn exit_code(&self) -> u8 {
+        match self.status {
+            Status::Done => 0,
+            Status::Refuted => 1,
+            Status::Undecided => 3,
+        }
+    }
+
     /// A LaTeX document takes the place of the report, and joins the JSON object under `latex`.
     pub fn with_latex(mut self, document: Option<String>) -> Self {
         if let Some(document) = document {

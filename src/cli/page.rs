@@ -1,8 +1,9 @@
 //! The flag that writes a result as an HTML page.
 
-use crate::error::Result;
+use super::terminal::flag;
 use crate::io::{check_distinct, write_whole};
-use crate::report::{html::Page, printable::shell_word};
+use crate::refusal::Result;
+use crate::report::{Report, html::Page, printable::shell_word};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -17,6 +18,10 @@ impl PageArgs {
     pub fn check(&self, input: Option<&Path>, other_outputs: &[Option<&Path>]) -> Result<()> {
         let outputs = [other_outputs, &[self.html.as_deref()]].concat();
         check_distinct(input.unwrap_or(Path::new("")), &outputs)
+    }
+
+    pub fn write_report(&self, result: &impl Report) -> Result<()> {
+        self.html.as_ref().and_then(|_| result.page(flag)).map_or(Ok(()), |page| self.write(|| page))
     }
 
     pub fn write(&self, page: impl FnOnce() -> Page) -> Result<()> {

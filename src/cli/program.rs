@@ -1,10 +1,10 @@
 //! The flags that load a .gj program: its constants, and the limits that it runs under.
 
-use crate::error::Result;
-use crate::interp::{DEEPEST, Limits, SizedProgram};
+use crate::gj::interp::{DEEPEST, Limits, SizedProgram};
+use crate::gj::lang::Source;
 use crate::io::read_text;
-use crate::lang::Source;
 use crate::numeric::{Rational, parse_exact};
+use crate::refusal::Result;
 use std::path::Path;
 
 /// The graph's indices have 31 bits.

@@ -2,14 +2,14 @@
 
 use super::matrix_limits::MatrixLimits;
 use super::{Mode, Outcome, Status};
-use crate::bounds::closed_form::Projection;
-use crate::error::{Error, Result};
+use crate::cli::progress::spinner;
+use crate::cli::warning::warn;
 use crate::io::MatrixFile;
-use crate::lra::{exact, project_exact, project_float};
 use crate::numeric::to_float;
-use crate::report::progress::spinner;
+use crate::refusal::{Refusal, Result};
 use crate::report::projector;
-use crate::report::warning::warn;
+use crate::sketching::closed_form::Projection;
+use crate::sketching::lra::{exact, project_exact, project_float};
 use std::path::PathBuf;
 
 /// Compute the rank of a matrix, and the projector onto its row space
@@ -40,7 +40,7 @@ pub fn run(args: Args, _seed: u64) -> Result<Outcome> {
             let found = project_float(&z.map(to_float), args.projection, budget)?;
             if !found.matrix.entries().iter().all(|entry| entry.is_finite()) {
                 let cause = "Csanky's recurrence overflows in floats; use --mode exact";
-                return Err(Error::Input(format!("{}: {cause}", args.file.display())));
+                return Err(Refusal::input(format!("{}: {cause}", args.file.display())));
             }
             projector::float(&found, exact::rank(&z, budget)?)
         }

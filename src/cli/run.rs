@@ -2,9 +2,9 @@
 
 use super::program::ProgramArgs;
 use super::{Mode, Outcome, Status};
-use crate::error::Result;
 use crate::io::json;
 use crate::io::{parse_point, read_text};
+use crate::refusal::Result;
 use crate::report::values;
 use std::path::PathBuf;
 

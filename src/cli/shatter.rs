@@ -3,16 +3,17 @@
 use super::program::ProgramArgs;
 use super::sizes::{SizeArgs, hide_foreign, whole};
 use super::{Outcome, Status};
-use crate::algorithms::Algorithm;
-use crate::algorithms::shatter::{DecisionTree, Family, Goal, LARGEST_SET, search};
-use crate::analysis::prove;
 use crate::certificate::{self, Margin};
-use crate::error::{Error, Result};
-use crate::interp::{Limits, SizedProgram};
+use crate::cli::progress::spinner;
+use crate::gj::analysis::prove;
+use crate::gj::interp::{Limits, SizedProgram};
+use crate::gj::shatter::{DecisionTree, Goal, LARGEST_SET, search};
 use crate::io::check_distinct;
 use crate::numeric::{Rational, parse_exact};
-use crate::report::progress::spinner;
+use crate::refusal::{Refusal, Result};
 use crate::report::shattering::{Constructed, Found};
+use crate::sketching::algorithms::Algorithm;
+use crate::sketching::family::Family;
 use std::path::PathBuf;
 
 /// The upper bound is only a side note here, so the analyser gets no more steps than this.
@@ -50,12 +51,12 @@ pub fn run(args: Args, seed: u64) -> Result<Outcome> {
     if let Some((flag, _)) =
         [("--size", args.size), ("--effort", Some(args.effort))].iter().find(|(_, value)| *value == Some(0))
     {
-        return Err(Error::Input(format!("{flag} must be at least 1")));
+        return Err(Refusal::input(format!("{flag} must be at least 1")));
     }
     let _spinner = spinner("shattering");
     match args.subject.to_str().and_then(|name| clap::ValueEnum::from_str(name, false).ok()) {
         Some(Algorithm::Scw) => scw(&args),
-        Some(other) => Err(Error::Input(format!(
+        Some(other) => Err(Refusal::input(format!(
             "only scw has a constructed family; to search, save `gjcheck show {}` to a file and shatter that",
             other.name()
         ))),
@@ -67,17 +68,17 @@ fn scw(args: &Args) -> Result<Outcome> {
     let sizes = args.sizes.problem(Algorithm::Scw)?.sizes();
     let eps = args.eps.clone().unwrap_or_else(|| Rational::from_unsigneds(1u8, 10));
     if eps <= 0 {
-        return Err(Error::Input(format!("--eps must be above 0, not {eps}")));
+        return Err(Refusal::input(format!("--eps must be above 0, not {eps}")));
     }
     if !args.program.settings.is_empty() {
-        return Err(Error::Input("--set is for a FILE; scw takes --n, --m and --k".into()));
+        return Err(Refusal::input("--set is for a FILE; scw takes --n, --m and --k"));
     }
     let family = Family::largest(sizes, &eps, args.size.unwrap_or(u64::MAX));
     let verification = family.map(|family| family.verify()).transpose()?.unwrap_or_default();
     let violations = verification.violations;
     if let Some(path) = args.certificate.as_ref().filter(|_| violations == 0) {
         let family = family.ok_or_else(|| {
-            Error::Input("--certificate: nothing is shattered at an --eps of 1/2 or more".into())
+            Refusal::input("--certificate: nothing is shattered at an --eps of 1/2 or more")
         })?;
         let margin = Margin { shift: (&eps + family.margin()) >> 1u8, eps: eps.clone() };
         let (program, set, tree) = family.written_out(&margin.shift)?;
@@ -90,12 +91,12 @@ fn scw(args: &Args) -> Result<Outcome> {
 
 fn file(args: &Args, seed: u64) -> Result<Outcome> {
     if let Some(flag) = args.sizes.given().into_iter().chain(args.eps.as_ref().map(|_| "eps")).next() {
-        return Err(Error::Input(format!(
+        return Err(Refusal::input(format!(
             "--{flag} is for `shatter scw`; a FILE takes its constants from --set NAME=VALUE"
         )));
     }
     if args.size > Some(LARGEST_SET) {
-        return Err(Error::Limit(format!(
+        return Err(Refusal::limit(format!(
             "--size is past the limit of {LARGEST_SET}: each pattern needs a point of its own"
         )));
     }

@@ -1,9 +1,9 @@
 //! The flags that give one of the five algorithms its sizes and its method.
 
-use crate::algorithms::{Algorithm, Cycles, Methods, Problem};
-use crate::bounds::closed_form::{Projection, Sizes};
-use crate::error::{Error, Result};
 use crate::numeric::parse_exact;
+use crate::refusal::{Refusal, Result};
+use crate::sketching::algorithms::{Algorithm, Cycles, Methods, Problem};
+use crate::sketching::closed_form::{Projection, Sizes};
 
 /// Sums of a few sizes then fit in 64 bits.
 const LARGEST: u64 = 1_000_000_000_000_000;
@@ -90,11 +90,12 @@ impl SizeArgs {
     /// Gives the size of this name a value, as `--vary` does.
     pub fn set(&mut self, name: &str, value: i64) -> Result<()> {
         let (_, size) = self.numbers().into_iter().find(|(known, _)| *known == name).ok_or_else(|| {
-            Error::Input(format!(
+            Refusal::input(format!(
                 "--vary: `{name}` is no size; they are n, m, k, d, sparsity, q, pre and post"
             ))
         })?;
-        *size = Some(whole(&value.to_string()).map_err(|cause| Error::Input(format!("--{name}: {cause}")))?);
+        *size =
+            Some(whole(&value.to_string()).map_err(|cause| Refusal::input(format!("--{name}: {cause}")))?);
         Ok(())
     }
 
@@ -106,11 +107,11 @@ impl SizeArgs {
             } else {
                 ""
             };
-            return Err(Error::Input(format!("{name} has no --{flag}{hint}")));
+            return Err(Refusal::input(format!("{name} has no --{flag}{hint}")));
         }
         let needed = |flag: &str, size: Option<u64>| match size {
-            None => Err(Error::Input(format!("{name} needs --{flag}"))),
-            Some(0) => Err(Error::Input(format!("--{flag} must be at least 1"))),
+            None => Err(Refusal::input(format!("{name} needs --{flag}"))),
+            Some(0) => Err(Refusal::input(format!("--{flag} must be at least 1"))),
             Some(size) => Ok(size),
         };
         let (n, m, sparsity) = (needed("n", self.n)?, needed("m", self.m)?, self.sparsity.unwrap_or(1));

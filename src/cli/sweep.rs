@@ -5,14 +5,15 @@ use super::page::PageArgs;
 use super::program::{ProgramArgs, read_source};
 use super::sizes::SizeArgs;
 use super::{Outcome, Status};
-use crate::algorithms::sweep::{Axis, Finding, Size, Sweep, grid};
-use crate::algorithms::{Algorithm, Effort, Source, bounds};
-use crate::analysis::{Verdict, analyze};
-use crate::bounds::Accuracy;
-use crate::error::{Error, Result};
-use crate::interp::SizedProgram;
+use crate::cli::progress::progress_bar;
+use crate::gj::analysis::{Verdict, analyze};
+use crate::gj::bounds::Accuracy;
+use crate::gj::interp::SizedProgram;
+use crate::gj::sweep::{Axis, Finding, Size, Sweep, grid};
 use crate::numeric::parse_exact;
-use crate::report::{html, progress::progress_bar, sweep as report};
+use crate::refusal::{Refusal, Result};
+use crate::report::{html, sweep as report};
+use crate::sketching::algorithms::{Algorithm, Effort, Source, bounds};
 use std::path::PathBuf;
 
 /// Measure a program or an algorithm over a range of sizes, and fit formulas to the counts
@@ -63,7 +64,7 @@ pub fn run(args: Args, seed: u64) -> Result<Outcome> {
     names.extend(args.program.settings.iter().map(|(name, _)| name.as_str()));
     for Axis { name, .. } in &args.vary {
         if names.contains(&name.as_str()) {
-            return Err(Error::Input(format!("--vary: `{name}` is given twice")));
+            return Err(Refusal::input(format!("--vary: `{name}` is given twice")));
         }
         names.push(name);
     }
@@ -98,9 +99,7 @@ fn with_progress(
 
 fn of_algorithm(args: &Args, algorithm: Algorithm, accuracy: &Accuracy, seed: u64) -> Result<Sweep> {
     if !args.program.settings.is_empty() {
-        return Err(Error::Input(
-            "--set is for a FILE; an algorithm takes its own flags, such as --n".into(),
-        ));
+        return Err(Refusal::input("--set is for a FILE; an algorithm takes its own flags, such as --n"));
     }
     let effort = Effort { source: args.source, limits: args.program.limits.limits(), instances: 0, seed };
     let values = |axis: &Axis| -> Option<Vec<i64>> {
@@ -119,7 +118,7 @@ fn of_file(args: &Args, seed: u64) -> Result<Sweep> {
     if let Some(flag) =
         args.sizes.given().into_iter().chain((args.source != Source::Auto).then_some("source")).next()
     {
-        return Err(Error::Input(format!(
+        return Err(Refusal::input(format!(
             "--{flag} is for an algorithm; a FILE takes its constants from --set NAME=VALUE"
         )));
     }

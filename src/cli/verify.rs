@@ -2,9 +2,9 @@
 
 use super::{Outcome, Status};
 use crate::certificate::points_in;
-use crate::checker::{self, Failure, ReadPoints, Verified};
-use crate::error::{Error, Result};
 use crate::io::read_text;
+use crate::refusal::{Refusal, Result};
+use gjcheck_checker::{self as checker, Failure, ReadPoints, Verified};
 use serde_json::{Value, json};
 use std::path::PathBuf;
 
@@ -26,7 +26,7 @@ pub fn run(args: Args, _seed: u64) -> Result<Outcome> {
         Ok(verified) => Ok(valid(verified)),
         Err(Failure::Wrong(step)) => Ok(wrong(&text, &step)),
         Err(Failure::Unreadable(cause)) => {
-            Err(Error::Input(format!("{}: {cause}", args.certificate.display())))
+            Err(Refusal::input(format!("{}: {cause}", args.certificate.display())))
         }
     }
 }

@@ -1,9 +1,9 @@
 //! One case of a statement: what it was, and how it came out.
 
 use super::draw::Draw;
-use crate::error::Error;
 use crate::io::json;
 use crate::numeric::{Matrix, Rational, to_float};
+use crate::refusal::Refusal;
 use malachite::base::num::arithmetic::traits::Abs;
 use serde_json::{Map, Value};
 use std::time::Instant;
@@ -31,11 +31,12 @@ pub enum Stop {
 }
 
 /// A built-in statement draws valid instances only, so refusing one as bad input is a fault.
-impl From<Error> for Stop {
-    fn from(error: Error) -> Self {
-        match error {
-            Error::Limit(_) => Self::TooLarge,
-            Error::Input(message) => Self::Violated(format!("a valid instance is refused: {message}")),
+impl From<Refusal> for Stop {
+    fn from(error: Refusal) -> Self {
+        if error.is_input() {
+            Self::Violated(format!("a valid instance is refused: {error}"))
+        } else {
+            Self::TooLarge
         }
     }
 }

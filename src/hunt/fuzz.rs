@@ -1,14 +1,14 @@
 //! What the targets in fuzz/ call. A reader may refuse its bytes; a panic or a hang is the fault.
 
 use super::Statement;
-use crate::analysis::analyze;
-use crate::checker::{self, Failure, Points};
-use crate::interp::{Limits, SizedProgram};
+use crate::gj::analysis::analyze;
+use crate::gj::interp::{Limits, SizedProgram};
+use crate::gj::lang::Source;
+use crate::ideals::{Model, SavedModel};
 use crate::io::json::point_json;
 use crate::io::{EntryLimit, MatrixFile, PointFile, Table, parse_point};
-use crate::lang::Source;
 use crate::numeric::{Grid, Matrix, Rational};
-use crate::oavi::{Model, SavedModel};
+use gjcheck_checker::{self as checker, Failure, Points};
 use tempfile::NamedTempFile;
 
 /// Small, so that a run which passes them ends quickly.

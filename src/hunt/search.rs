@@ -3,8 +3,8 @@
 use super::case::{Case, Judge, Sides, Stop, Verdict, is_past};
 use super::draw::{Draw, Tape};
 use super::shrink::shrink;
-use crate::error::{Error, Result};
 use crate::numeric::seeded;
+use crate::refusal::{Refusal, Result};
 use rayon::prelude::*;
 use serde_json::{Map, Value};
 use std::time::Instant;
@@ -107,12 +107,12 @@ impl Search {
         finding.cases += 1;
         match verdict {
             Err(Stop::Violated(reason)) => return Ok(Some(reason)),
-            Err(Stop::Invalid(message)) => return Err(Error::Input(message)),
+            Err(Stop::Invalid(message)) => return Err(Refusal::input(message)),
             Err(Stop::PastLimit(message)) => {
                 finding.past_limit += 1;
                 // Each such case is slow, so a search that mostly meets them is refused early.
                 if finding.past_limit > 2 * finding.judged() {
-                    return Err(Error::Limit(message));
+                    return Err(Refusal::limit(message));
                 }
                 finding.limit.get_or_insert(message);
             }

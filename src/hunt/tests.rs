@@ -1,9 +1,9 @@
 use super::case::{Case, Stop, require};
 use super::search::search;
 use super::*;
-use crate::error::Error;
-use crate::interp::{Limits, SizedProgram};
-use crate::lang::Source;
+use crate::gj::interp::{Limits, SizedProgram};
+use crate::gj::lang::Source;
+use crate::refusal::Refusal;
 use proptest::prelude::*;
 use proptest::test_runner::{RngSeed, TestRunner};
 use serde_json::{Value, json};
@@ -13,7 +13,7 @@ fn effort(seed: u64, cases: u64) -> Effort {
     Effort { seed, cases, deadline: None }
 }
 
-fn lemma(text: &str, effort: &Effort) -> Result<Finding, Error> {
+fn lemma(text: &str, effort: &Effort) -> Result<Finding, Refusal> {
     let program = SizedProgram::new(Source::new("lemma.gj", text), &[], Limits::default()).unwrap();
     hunt_lemma(&program, effort, &|_| ())
 }
@@ -115,7 +115,9 @@ fn the_search_finds_how_tight_an_inequality_is() {
 #[test]
 fn a_result_that_is_no_boolean_is_refused_at_its_line() {
     let refusal = lemma("input x\n\nreturn x + 1", &effort(0, 10));
-    assert!(matches!(refusal, Err(Error::Input(message)) if message.starts_with("lemma.gj:3:1")));
+    assert!(
+        matches!(refusal, Err(refusal) if refusal.is_input() && refusal.to_string().starts_with("lemma.gj:3:1"))
+    );
 }
 
 #[test]

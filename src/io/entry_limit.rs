@@ -1,6 +1,6 @@
 //! The limit on memory that `--max-entries` sets.
 
-use crate::error::{Error, Result};
+use crate::refusal::{Refusal, Result};
 
 /// The most numbers that a job may hold in dense arrays.
 #[derive(Clone, Copy, Debug)]
@@ -14,7 +14,7 @@ impl EntryLimit {
         if entries <= self.0 as f64 {
             return Ok(());
         }
-        Err(Error::Limit(format!(
+        Err(Refusal::limit(format!(
             "{what} needs room for {entries:.0} floats, past the limit of {}; raise --max-entries",
             self.0
         )))

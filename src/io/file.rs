@@ -1,6 +1,6 @@
 //! Reads a file as text, and writes one whole or not at all.
 
-use crate::error::{Error, Result};
+use crate::refusal::{Refusal, Result};
 use std::io::{BufWriter, Write};
 use std::path::Path;
 
@@ -10,7 +10,8 @@ pub fn has_extension(path: &Path, wanted: &str) -> bool {
 
 /// The file's text: UTF-8, or what its byte-order mark says.
 pub fn read_text(path: &Path) -> Result<String> {
-    let bytes = std::fs::read(path).map_err(|cause| Error::Input(format!("{}: {cause}", path.display())))?;
+    let bytes =
+        std::fs::read(path).map_err(|cause| Refusal::input(format!("{}: {cause}", path.display())))?;
     Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }
 
@@ -26,10 +27,10 @@ pub fn check_distinct(input: &Path, outputs: &[Option<&Path>]) -> Result<()> {
         check_folder(output)?;
         if resolved(output).parent() == Some(&taken[0]) {
             let cause = "every file in its folder is read as input";
-            return Err(Error::Input(format!("cannot write {}: {cause}", output.display())));
+            return Err(Refusal::input(format!("cannot write {}: {cause}", output.display())));
         }
         if taken.contains(&resolved(output)) {
-            return Err(Error::Input(format!(
+            return Err(Refusal::input(format!(
                 "{}: writing it would overwrite another file of this run",
                 output.display()
             )));
@@ -47,7 +48,7 @@ pub fn check_folder(output: &Path) -> Result<()> {
         _ if output.exists() && !output.is_file() => "it is not a regular file",
         _ => return Ok(()),
     };
-    Err(Error::Input(format!("cannot write {}: {cause}", output.display())))
+    Err(Refusal::input(format!("cannot write {}: {cause}", output.display())))
 }
 
 fn folder_of(path: &Path) -> &Path {
@@ -72,7 +73,7 @@ pub fn write_whole(path: &Path, fill: impl FnOnce(&mut dyn Write) -> std::io::Re
         draft.persist(path)?;
         Ok(())
     };
-    write().map_err(|cause| Error::Input(format!("cannot write {}: {cause}", path.display())))
+    write().map_err(|cause| Refusal::input(format!("cannot write {}: {cause}", path.display())))
 }
 
 #[cfg(test)]

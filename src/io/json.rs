@@ -1,6 +1,6 @@
 //! How numbers, matrices and a program's values are spelt in JSON, and from that on one line.
 
-use crate::interp::{Declaration, SizedProgram, Value};
+use crate::gj::interp::{Declaration, SizedProgram, Value};
 use crate::numeric::{Matrix, Natural, Rational};
 use serde_json::Value as Json;
 

@@ -1,7 +1,7 @@
 //! Writes labels, one to a line, so that a spreadsheet keeps them as they are.
 
 use super::{check_folder, has_extension, write_whole};
-use crate::error::{Error, Result};
+use crate::refusal::{Refusal, Result};
 use std::path::{Path, PathBuf};
 
 /// Where labels will be written. It is checked before the work.
@@ -11,7 +11,7 @@ impl LabelsOut {
     pub fn new(path: &Path) -> Result<Self> {
         if !["csv", "tsv", "txt"].iter().any(|extension| has_extension(path, extension)) {
             let cause = "the extension must be .csv, .tsv or .txt";
-            return Err(Error::Input(format!("cannot write {}: {cause}", path.display())));
+            return Err(Refusal::input(format!("cannot write {}: {cause}", path.display())));
         }
         check_folder(path).map(|()| Self(path.to_owned()))
     }

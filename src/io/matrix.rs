@@ -2,8 +2,8 @@
 
 use super::table::TextTable;
 use super::{EntryLimit, Npy, has_extension, parse_mtx_exact, parse_mtx_float, read_text, sketch_version};
-use crate::error::{Error, Result};
 use crate::numeric::{Grid, Matrix, Rational, Sparse};
+use crate::refusal::{Refusal, Result};
 use std::path::{Path, PathBuf};
 
 /// A file of one matrix, whose entries are yet to be read.
@@ -34,7 +34,7 @@ impl MatrixFile {
             Content::Text(table) => sketch_version::refusal(table.text()),
         };
         match refusal {
-            Some(cause) => Err(Error::Input(format!("{}: {cause}", path.display()))),
+            Some(cause) => Err(Refusal::input(format!("{}: {cause}", path.display()))),
             None => Ok(Self { path: path.to_owned(), content }),
         }
     }
@@ -67,7 +67,7 @@ impl MatrixFile {
     pub fn into_floats(self) -> Result<FloatMatrix> {
         let too_large = |i: usize, j: usize| {
             let (path, row, column) = (self.path.display(), i + 1, j + 1);
-            Error::Input(format!("{path}: row {row}, column {column}: too large for a 64-bit float"))
+            Refusal::input(format!("{path}: row {row}, column {column}: too large for a 64-bit float"))
         };
         match self.content {
             Content::Npy(npy) => Ok(FloatMatrix::Stored(npy)),

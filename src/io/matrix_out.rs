@@ -1,8 +1,8 @@
 //! Writes a matrix in the format that a file's extension names.
 
 use super::{check_folder, has_extension, sketch_version, write_mtx, write_npy, write_whole};
-use crate::error::{Error, Result};
 use crate::numeric::Matrix;
+use crate::refusal::{Refusal, Result};
 use std::path::{Path, PathBuf};
 
 /// Where a matrix will be written. It is checked before the work, so that a slip costs no result.
@@ -22,7 +22,7 @@ enum Format {
 
 impl MatrixOut {
     pub fn new(path: &Path) -> Result<Self> {
-        let refuse = |cause: &str| Error::Input(format!("cannot write {}: {cause}", path.display()));
+        let refuse = |cause: &str| Refusal::input(format!("cannot write {}: {cause}", path.display()));
         let formats = [
             ("npy", Format::Npy),
             ("mtx", Format::Mtx),
@@ -54,7 +54,7 @@ impl MatrixOut {
 
     fn write_below(&self, comment: Option<&str>, matrix: &Matrix<f64>) -> Result<()> {
         if !matrix.entries().iter().all(|x| x.is_finite()) {
-            return Err(Error::Input(format!(
+            return Err(Refusal::input(format!(
                 "cannot write {}: an entry is too large for a 64-bit float",
                 self.path.display()
             )));

@@ -3,8 +3,8 @@
 //! The reader in `nalgebra-sparse` rounds to floats and names no line in most errors, so it is not used.
 
 use super::write_whole;
-use crate::error::{Error, Result};
 use crate::numeric::{Matrix, Rational, Ring, Sparse, parse_exact, to_finite_float};
+use crate::refusal::{Refusal, Result};
 use std::path::Path;
 
 /// A value, or the cause of its refusal.
@@ -48,7 +48,7 @@ fn read<T: Ring + PartialEq>(
     number: impl Fn(&str) -> Parsed<T>,
 ) -> Result<Sparse<T>> {
     parse(text, number)
-        .map_err(|(line, cause)| Error::Input(format!("{}: line {line}: {cause}", path.display())))
+        .map_err(|(line, cause)| Refusal::input(format!("{}: line {line}: {cause}", path.display())))
 }
 
 fn parse<T: Ring + PartialEq>(

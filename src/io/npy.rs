@@ -3,8 +3,8 @@
 //! `npyz` parses the header. The entries are decoded here, in bulk, since its reader takes them singly.
 
 use super::write_whole;
-use crate::error::{Error, Result};
 use crate::numeric::{Matrix, Rational};
+use crate::refusal::{Refusal, Result};
 use npyz::{DType, Endianness, NpyHeader, Order, TypeChar, WriterBuilder};
 use std::fmt::Display;
 use std::fs::File;
@@ -40,7 +40,7 @@ enum Kind {
 impl Npy {
     /// Accepts 1 to 3 non-empty axes of booleans, integers or floats of up to 64 bits.
     pub fn open(path: &Path) -> Result<Self> {
-        let refuse = |cause: &dyn Display| Error::Input(format!("{}: {cause}", path.display()));
+        let refuse = |cause: &dyn Display| Refusal::input(format!("{}: {cause}", path.display()));
         let mut file = File::open(path).map_err(|cause| refuse(&cause))?;
         let header = NpyHeader::from_reader(&mut file)
             .map_err(|cause| refuse(&format_args!("not a readable .npy file: {cause}")))?;
@@ -111,7 +111,7 @@ impl Npy {
             [_, _, cols] => format!("matrix {row}, row {}, column {}", col / cols + 1, col % cols + 1),
             _ => format!("row {row}, column {}", col + 1),
         };
-        Err(Error::Input(format!("{}: {place}: {} is not a finite number", self.path.display(), block[at])))
+        Err(Refusal::input(format!("{}: {place}: {} is not a finite number", self.path.display(), block[at])))
     }
 
     /// These rows without any rounding. A float is the binary fraction that it stores.
@@ -165,7 +165,7 @@ impl Npy {
             }
             Ok(())
         };
-        read().map_err(|cause| Error::Input(format!("{}: {cause}", self.path.display())))
+        read().map_err(|cause| Refusal::input(format!("{}: {cause}", self.path.display())))
     }
 
     fn read_little_endian(

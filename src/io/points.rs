@@ -2,8 +2,8 @@
 
 use super::table::{LabelsBuilder, Table, TextTable};
 use super::{Npy, has_extension, parse_mtx_exact, read_text};
-use crate::error::{Error, Result};
 use crate::numeric::{Grid, Matrix, Rational};
+use crate::refusal::{Refusal, Result};
 use rayon::prelude::*;
 use std::path::{Path, PathBuf};
 
@@ -39,7 +39,7 @@ impl PointFile {
             let sparse = parse_mtx_exact(path, &read_text(path)?)?;
             if sparse.rows().saturating_mul(sparse.cols()) > MAX_FILLED_CELLS + 10 * sparse.entries().len() {
                 let cause = "too large and too sparse to read as points; save it as .npy";
-                return Err(Error::Input(format!("{}: {cause}", path.display())));
+                return Err(Refusal::input(format!("{}: {cause}", path.display())));
             }
             Content::Exact(sparse.to_dense())
         } else {
@@ -87,7 +87,7 @@ impl PointFile {
             && let Err(refusal) = table.read(&[column], None)
         {
             let number = column + 1;
-            return Err(Error::Input(format!(
+            return Err(Refusal::input(format!(
                 "{refusal}; for a column of text, give --label {number} or --drop {number}"
             )));
         }
@@ -193,8 +193,8 @@ impl PointFile {
         Ok(Table { points, labels: Some(builder.finish()) })
     }
 
-    fn refuse(&self, cause: String) -> Error {
-        Error::Input(format!("{}: {cause}", self.path.display()))
+    fn refuse(&self, cause: String) -> Refusal {
+        Refusal::input(format!("{}: {cause}", self.path.display()))
     }
 }
 

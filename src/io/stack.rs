@@ -1,8 +1,8 @@
 //! Many matrices of one shape: a 3-D `.npy` file, or a folder with a file for each.
 
 use super::{EntryLimit, MatrixFile, Npy, has_extension};
-use crate::error::{Error, Result};
 use crate::numeric::Matrix;
+use crate::refusal::{Refusal, Result};
 use std::path::{Path, PathBuf};
 
 /// The matrices, each with a name for messages. There are at least two. `warn` hears of the first file
@@ -12,7 +12,7 @@ pub fn read_stack(
     limit: EntryLimit,
     warn: fn(&Path, Vec<String>),
 ) -> Result<Vec<(String, Matrix<f64>)>> {
-    let refuse = |cause: String| Error::Input(format!("{}: {cause}", path.display()));
+    let refuse = |cause: String| Refusal::input(format!("{}: {cause}", path.display()));
     let is_folder = path.metadata().map_err(|cause| refuse(cause.to_string()))?.is_dir();
     let npy = (!is_folder && has_extension(path, "npy")).then(|| Npy::open(path)).transpose()?;
     let stack = match npy {
@@ -86,7 +86,7 @@ fn files(
             stack.first().filter(|(_, first)| (first.rows(), first.cols()) != (rows, cols))
         {
             let theirs = format!("{first} is {} × {}", other.rows(), other.cols());
-            return Err(Error::Input(format!(
+            return Err(Refusal::input(format!(
                 "{name}: its shape is {rows} × {cols}, but {theirs}; all must be of one size"
             )));
         }

@@ -1,8 +1,8 @@
 //! Reads a `--values` object: a number, a list or a list of rows for each parameter and input.
 
-use crate::error::{Error, Result};
-use crate::interp::{Declaration, Point, SizedProgram};
+use crate::gj::interp::{Declaration, Point, SizedProgram};
 use crate::numeric::{Rational, parse_exact};
+use crate::refusal::{Refusal, Result};
 use serde_json::{Map, Value};
 
 type Read<T> = std::result::Result<T, String>;
@@ -23,7 +23,7 @@ pub fn parse_point(file: &str, text: &str, program: &SizedProgram) -> Result<Poi
         }
         Ok(point)
     };
-    read().map_err(|cause| Error::Input(format!("{file}: {cause}")))
+    read().map_err(|cause| Refusal::input(format!("{file}: {cause}")))
 }
 
 fn variables(declaration: &Declaration, value: &Value) -> Read<Vec<Rational>> {

@@ -2,11 +2,13 @@
 
 mod common_denominator;
 mod grid;
+pub mod logarithm;
 mod matrix;
 mod modular;
 mod operation;
 mod parse;
 mod random;
+mod root;
 mod solve;
 mod sparse;
 mod vector;
@@ -19,6 +21,7 @@ pub use modular::PrimeField;
 pub use operation::{Operation, exact_operation, operation_bits, steps_for_bits};
 pub use parse::parse_exact;
 pub use random::{Random, seeded};
+pub use root::sqrt_above;
 pub use solve::solve;
 pub use sparse::Sparse;
 pub use vector::{add_multiple, dot};

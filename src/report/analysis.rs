@@ -1,11 +1,11 @@
 //! An analysis as JSON and as text.
 
 use super::printable::printable;
-use crate::analysis::{Analysis, Blame, JudgedClaim, Measured, Summary, Verdict};
-use crate::bounds::{Accuracy, Samples, classic_pdim_upper};
-use crate::interp::SizedProgram;
+use crate::gj::analysis::{Analysis, Blame, JudgedClaim, Measured, Summary, Verdict};
+use crate::gj::bounds::{Accuracy, Samples, classic_pdim_upper};
+use crate::gj::interp::SizedProgram;
+use crate::gj::lang::Measure;
 use crate::io::json::{count, exact, point_json, point_text};
-use crate::lang::Measure;
 use crate::numeric::Natural;
 use serde_json::{Map, Value, json};
 

@@ -1,8 +1,8 @@
 //! The test error of `oavi classify`, and what each run chose.
 
+use crate::ideals::{Choice, Run};
 use crate::io::json::exact;
 use crate::numeric::to_float;
-use crate::oavi::{Choice, Run};
 use serde_json::{Value, json};
 
 pub struct ClassificationReport {

@@ -1,8 +1,8 @@
 //! An analysis as a Graphviz drawing: the tests, and the paths between them as they fork and merge.
 
 use super::printable::excerpt;
-use crate::analysis::{PathStep, Proof, Scalar};
-use crate::interp::SizedProgram;
+use crate::gj::analysis::{PathStep, Proof, Scalar};
+use crate::gj::interp::SizedProgram;
 use std::io::{Result, Write};
 
 /// Graphviz refuses a quoted string of more than 16 KB.

@@ -2,8 +2,8 @@
 
 use super::digits::rounded;
 use super::printable::shell_word;
+use crate::gj::interp::SizedProgram;
 use crate::hunt::{Finding, Instance, STATEMENTS, Statement};
-use crate::interp::SizedProgram;
 use crate::io::json::{exact, plain};
 use crate::numeric::Rational;
 use malachite::base::num::logic::traits::SignificantBits;

@@ -2,10 +2,10 @@
 
 use super::digits::{counted, rounded, short};
 use super::printable::printable;
-use crate::bounds::{GeneralisationGap, IdealSize};
+use crate::ideals::{Decider, Fitted, Ideal, Oracle, Scale, Step, Term};
+use crate::ideals::{GeneralisationGap, IdealSize};
 use crate::io::json::{count, exact};
 use crate::numeric::{Rational, to_float};
-use crate::oavi::{Decider, Fitted, Ideal, Oracle, Scale, Step, Term};
 use malachite::base::num::conversion::traits::RoundingFrom;
 use malachite::base::rounding_modes::RoundingMode;
 use rayon::prelude::*;

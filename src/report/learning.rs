@@ -2,7 +2,7 @@
 
 use super::digits::rounded_up;
 use crate::io::json;
-use crate::learn::{Algorithm, Curve, Guarantee, Learned, Plan, SketchKind, UNLEARNED_DRAWS};
+use crate::sketching::learn::{Algorithm, Curve, Guarantee, Learned, Plan, SketchKind, UNLEARNED_DRAWS};
 use serde_json::{Value, json};
 use std::path::Path;
 

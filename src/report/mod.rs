@@ -5,17 +5,34 @@ pub mod analysis;
 pub mod classification;
 mod digits;
 pub mod dot;
+pub mod finding;
 pub mod html;
 pub mod hunting;
 pub mod ideals;
 pub mod latex;
 pub mod learning;
+mod library;
 pub mod low_rank;
 pub mod printable;
-pub mod progress;
 pub mod projector;
 pub mod shattering;
 pub mod sweep;
 mod table;
 pub mod values;
-pub mod warning;
+
+use crate::jobs::Outcome;
+use crate::refusal::Spelling;
+
+/// The formats of a job's result besides JSON. `spelling` is how the front end writes an option.
+pub trait Report: Outcome {
+    /// The report for a person: the answer first, then what it rests on.
+    fn text(&self, spelling: Spelling) -> String;
+
+    fn page(&self, _spelling: Spelling) -> Option<html::Page> {
+        None
+    }
+
+    fn latex(&self) -> Option<String> {
+        None
+    }
+}

@@ -2,8 +2,8 @@
 
 use super::table::aligned;
 use crate::io::json;
-use crate::lra::Projector;
 use crate::numeric::{Matrix, Rational};
+use crate::sketching::lra::Projector;
 use serde_json::{Value, json};
 
 pub fn exact(found: &Projector<Rational>) -> (Value, String) {

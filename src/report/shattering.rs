@@ -1,12 +1,13 @@
 //! A shattered set, as JSON and as text.
 
 use super::values::{role_json, role_text};
-use crate::algorithms::shatter::{Construction, Family, LARGEST_SET, Searched, Verification};
-use crate::bounds::closed_form::Sizes;
-use crate::interp::SizedProgram;
+use crate::gj::interp::SizedProgram;
+use crate::gj::lang::Role;
+use crate::gj::shatter::{LARGEST_SET, Searched};
 use crate::io::json::exact;
-use crate::lang::Role;
 use crate::numeric::Rational;
+use crate::sketching::closed_form::Sizes;
+use crate::sketching::family::{Construction, Family, Verification};
 use serde_json::{Value, json};
 
 /// More points than this are left to `--json`.

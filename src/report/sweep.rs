@@ -5,13 +5,13 @@ use super::digits::upper_bound;
 use super::printable::printable;
 use super::table::table;
 use super::{algorithms, analysis};
-use crate::algorithms::Bounds;
-use crate::algorithms::sweep::{Axis, DimensionFormula, Finding, Row, Size, Sweep, describe};
-use crate::analysis::Verdict;
-use crate::bounds::Accuracy;
-use crate::error::Error;
+use crate::gj::analysis::Verdict;
+use crate::gj::bounds::Accuracy;
+use crate::gj::lang::Measure;
+use crate::gj::sweep::{Axis, DimensionFormula, Finding, Row, Size, Sweep, describe};
 use crate::io::json::{count, point_text};
-use crate::lang::Measure;
+use crate::refusal::Refusal;
+use crate::sketching::algorithms::Bounds;
 use serde_json::{Map, Value, json};
 
 pub(super) const MAY_BE_EMPTY: &str =
@@ -79,7 +79,7 @@ pub(super) fn fitted(sweep: &Sweep) -> Vec<String> {
 }
 
 pub(super) fn skipped(sweep: &Sweep) -> Vec<String> {
-    let line = |(size, error): &(Size, Error)| {
+    let line = |(size, error): &(Size, Refusal)| {
         format!("{}: {}", describe(&sweep.axes, size), error.to_string().lines().next().unwrap_or_default())
     };
     sweep.skipped.iter().map(line).collect()

@@ -1,9 +1,9 @@
 //! A program's result, its constants, and the parameters or the inputs of a point.
 
 use super::table::aligned;
-use crate::interp::{Declaration, SizedProgram, Value};
+use crate::gj::interp::{Declaration, SizedProgram, Value};
+use crate::gj::lang::Role;
 use crate::io::json::{declared, inline, plain};
-use crate::lang::Role;
 use crate::numeric::Rational;
 use serde_json::Value as Json;
 

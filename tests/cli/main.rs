@@ -2,6 +2,7 @@
 
 mod algorithms;
 mod analysing;
+mod certificate_edits;
 mod classification;
 mod examples;
 mod hunting;
@@ -9,6 +10,8 @@ mod ideals;
 mod latex;
 mod learning;
 mod low_rank;
+#[path = "../../checker/tests/rules/meaning.rs"]
+mod meaning;
 mod pages;
 mod running;
 mod scratch;

@@ -1,9 +1,9 @@
 //! What `oavi transform` and `oavi predict` share.
 
-use crate::error::Result;
+use crate::cli::warning::warn;
+use crate::ideals::{NewPoints, SavedModel};
 use crate::io::check_distinct;
-use crate::oavi::{NewPoints, SavedModel};
-use crate::report::warning::warn;
+use crate::refusal::Result;
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]

@@ -1,13 +1,13 @@
 //! `gjcheck oavi classify`: the test error of the whole pipeline, and a model for `predict`.
 
 use super::{Loaded, TableArgs};
+use crate::cli::progress::progress_bar;
 use crate::cli::{Outcome, Status};
-use crate::error::{Error, Result};
+use crate::ideals::{Choice, Limits, Protocol, Search};
 use crate::io::{EntryLimit, check_distinct};
 use crate::numeric::{Rational, parse_exact};
-use crate::oavi::{Choice, Limits, Protocol, Search};
+use crate::refusal::{Refusal, Result};
 use crate::report::classification::ClassificationReport;
-use crate::report::progress::progress_bar;
 use std::path::PathBuf;
 
 /// Train a classifier on the generators of each class's ideal, and measure its test error
@@ -42,11 +42,11 @@ pub struct Args {
 pub fn run(args: Args, seed: u64) -> Result<Outcome> {
     let search = Search::new(args.psi, args.cost, &args.tau, args.limits, EntryLimit(args.max_entries))?;
     check_distinct(&args.table.file, &[args.out.as_deref()])?;
-    let unlabelled = || Error::Input("give --label, the column that holds each point's class".into());
+    let unlabelled = || Refusal::input("give --label, the column that holds each point's class");
     args.table.label.as_ref().ok_or_else(unlabelled)?;
     let Loaded { table, columns, names } = args.table.load()?;
     let protocol = Protocol::new(&table.points, table.labels.as_ref().ok_or_else(unlabelled)?, &search, seed)
-        .map_err(|cause| Error::Input(format!("{}: {cause}", args.table.file.display())))?;
+        .map_err(|cause| Refusal::input(format!("{}: {cause}", args.table.file.display())))?;
     let bar =
         progress_bar("training", (u64::from(args.runs) + u64::from(args.out.is_some())) * search.steps());
     bar.tick();

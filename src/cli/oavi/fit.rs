@@ -4,9 +4,9 @@ use super::{Loaded, TableArgs};
 use crate::certificate;
 use crate::cli::page::PageArgs;
 use crate::cli::{Mode, Outcome, Status};
-use crate::error::{Error, Result};
+use crate::ideals::{Limits, Model, Oracle, Order, Scale, Settings, fit_table};
 use crate::numeric::{Rational, parse_exact};
-use crate::oavi::{Limits, Model, Oracle, Order, Scale, Settings, fit_table};
+use crate::refusal::{Refusal, Result};
 use crate::report::ideals::IdealsReport;
 use crate::report::{html, latex};
 use std::path::PathBuf;
@@ -63,7 +63,7 @@ pub fn run(args: Args, _seed: u64) -> Result<Outcome> {
     let settings =
         Settings { exact, oracle: args.oracle, limits: args.limits, ..Settings::new(args.psi, args.tau)? };
     if args.delta <= 0 || args.delta >= 1 {
-        return Err(Error::Input(format!("--delta must be above 0 and below 1, not {}", args.delta)));
+        return Err(Refusal::input(format!("--delta must be above 0 and below 1, not {}", args.delta)));
     }
     args.page.check(Some(&args.table.file), &[args.out.as_deref(), args.certificate.as_deref()])?;
     let Loaded { table, columns, names } = args.table.load()?;

@@ -7,9 +7,9 @@ mod predict;
 mod transform;
 
 use super::Outcome;
-use crate::error::Result;
+use crate::cli::warning::warn;
 use crate::io::{Columns, Labels, PointFile, Table};
-use crate::report::warning::warn;
+use crate::refusal::Result;
 use std::path::PathBuf;
 
 /// The default of `--max-entries`: 1.6 GB of floats.

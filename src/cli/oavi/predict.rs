@@ -1,10 +1,10 @@
 //! `gjcheck oavi predict`: a label for each new point.
 
 use super::apply::ApplyArgs;
+use crate::cli::progress::spinner;
 use crate::cli::{Outcome, Status};
-use crate::error::Result;
 use crate::io::LabelsOut;
-use crate::report::progress::spinner;
+use crate::refusal::Result;
 use serde_json::Value;
 use std::path::PathBuf;
 

@@ -1,10 +1,10 @@
 //! `gjcheck oavi transform`: the size of each generator at each new point.
 
 use super::apply::ApplyArgs;
+use crate::cli::progress::spinner;
 use crate::cli::{Outcome, Status};
-use crate::error::Result;
 use crate::io::{EntryLimit, MatrixOut};
-use crate::report::progress::spinner;
+use crate::refusal::Result;
 use serde_json::{Value, json};
 use std::path::PathBuf;
 

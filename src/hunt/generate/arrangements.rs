@@ -2,8 +2,8 @@
 //!
 //! Random programs form so few that a bound which forgot the degree would still hold for them.
 
+use crate::gj::interp::Point;
 use crate::hunt::draw::Draw;
-use crate::interp::Point;
 use crate::numeric::seeded;
 use rand::seq::SliceRandom;
 
@@ -42,8 +42,8 @@ pub fn arrangement(draw: &mut Draw, instances: usize, seed: u64) -> (String, Vec
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::interp::{Limits, SizedProgram, Value};
-    use crate::lang::Source;
+    use crate::gj::interp::{Limits, SizedProgram, Value};
+    use crate::gj::lang::Source;
 
     #[test]
     fn each_answer_flips_at_each_of_its_roots() {

@@ -3,8 +3,8 @@
 //! Each test asks for the sign of one variable, so the points of {−1, 0, 1}ⁿ take every path. No paths
 //! join and the assumptions come first, so the analyser has no reason to count too much.
 
+use crate::gj::interp::Point;
 use crate::hunt::draw::Draw;
-use crate::interp::Point;
 
 /// Each has the sign of its variable. They differ in degree, and in their number of polynomials.
 const TESTED: [&str; 5] = ["a", "x", "y^3", "z / (z^2 + 1)", "b"];

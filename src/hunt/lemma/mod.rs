@@ -7,10 +7,10 @@ mod watched;
 use super::case::{Case, Stop, Verdict};
 use super::draw::Draw;
 use super::search::{Effort, Finding, Instance, search};
-use crate::error::Result;
-use crate::interp::SizedProgram;
+use crate::gj::interp::SizedProgram;
 use crate::io::json::point_json;
 use crate::numeric::Rational;
+use crate::refusal::Result;
 use points::Points;
 use watched::answer;
 

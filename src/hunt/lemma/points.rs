@@ -1,8 +1,8 @@
 //! Draws values for a program's parameters and inputs, as their declarations allow.
 
+use crate::gj::interp::{Declaration, Point, SizedProgram};
 use crate::hunt::draw::Draw;
 use crate::hunt::generate::{Palette, matrix, nudged};
-use crate::interp::{Declaration, Point, SizedProgram};
 use crate::numeric::{Matrix, Rational, parse_exact};
 use std::collections::BTreeSet;
 

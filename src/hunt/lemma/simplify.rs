@@ -1,10 +1,10 @@
 //! Shrinks a counterexample's numbers themselves, which goes on where shrinking its tape stops.
 
+use crate::gj::interp::{Point, SizedProgram};
 use crate::hunt::case::is_past;
 use crate::hunt::draw::Draw;
 use crate::hunt::generate::ratio;
 use crate::hunt::shrink::MOST_TRIES;
-use crate::interp::{Point, SizedProgram};
 use crate::numeric::{Rational, seeded};
 use malachite::base::num::arithmetic::traits::{Abs, Ceiling, Floor, Pow, Sign};
 use std::ops::Range;

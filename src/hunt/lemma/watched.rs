@@ -1,11 +1,11 @@
 //! An exact run that watches the clock, the assumptions and the last inequality.
 
-use crate::hunt::case::{Sides, Stop, is_past};
-use crate::interp::{
+use crate::gj::interp::{
     Arithmetic, Budget, Cause, Decide, Exact, Fault, Site, SizedProgram, Step, Tagged, Value, run,
 };
+use crate::gj::lang::{Comparison, Span};
+use crate::hunt::case::{Sides, Stop, is_past};
 use crate::io::json::point_text;
-use crate::lang::{Comparison, Span};
 use crate::numeric::{Operation, Rational};
 use std::rc::Rc;
 use std::time::Instant;

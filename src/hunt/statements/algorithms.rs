@@ -1,12 +1,12 @@
 //! Each algorithm's .gj program, which its bound is proved for, against its loss by the definition.
 
-use crate::algorithms::checks::{Instance, text_agrees};
-use crate::algorithms::{Algorithm, Cycles, Decider, Method, Side};
-use crate::bounds::closed_form::{Projection, Sizes};
 use crate::hunt::case::{Case, Verdict, require};
 use crate::hunt::draw::Draw;
 use crate::hunt::generate::{Palette, entries, matrix, non_zero_matrix, reflection};
 use crate::numeric::Matrix;
+use crate::sketching::algorithms::checks::{Instance, text_agrees};
+use crate::sketching::algorithms::{Algorithm, Cycles, Decider, Method, Side};
+use crate::sketching::closed_form::{Projection, Sizes};
 
 fn decider(draw: &mut Draw, algorithm: Algorithm) -> Decider {
     let n = if algorithm == Algorithm::Butterfly { draw.pick(&[2, 4, 4, 8]) } else { draw.between(1, 5) };

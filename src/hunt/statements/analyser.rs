@@ -1,16 +1,16 @@
 //! Holds the analyser against its slow twin, on random programs.
 
-use crate::analysis::{self, Analysis, Summary, analyze};
 use crate::certificate;
-use crate::checker::{self, Failure};
-use crate::error::{Error, Result};
+use crate::gj::analysis::{self, Analysis, Summary, analyze};
+use crate::gj::interp::{Limits, Point, SizedProgram};
+use crate::gj::lang::{Measure, Role, Source};
 use crate::hunt::case::{Case, Verdict, require};
 use crate::hunt::draw::Draw;
 use crate::hunt::generate::{Answer, program, ratio, tree, tree_points};
 use crate::hunt::twin::{Inner, Measures, Twin};
-use crate::interp::{Limits, Point, SizedProgram};
-use crate::lang::{Measure, Role, Source};
 use crate::numeric::{Integer, seeded};
+use crate::refusal::Result;
+use gjcheck_checker::{self as checker, Failure};
 use malachite::base::num::arithmetic::traits::CeilingLogBase2;
 use serde_json::Value;
 
@@ -99,8 +99,8 @@ fn is_bracketed_on_a_program(case: &mut Case) -> Verdict {
         program.limits.states = states;
         let analysis = match analyze(&program, seed) {
             // A program that no path finishes may be refused.
-            Err(Error::Input(_)) if inner.overall.finished == 0 => continue,
-            Err(Error::Limit(_)) if states == few_states => continue,
+            Err(refusal) if refusal.is_input() && inner.overall.finished == 0 => continue,
+            Err(refusal) if refusal.is_limit() && states == few_states => continue,
             analysis => analysis?,
         };
         measures_are_bracketed(&analysis.summary, &inner, &outer)?;

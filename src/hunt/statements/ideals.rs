@@ -1,15 +1,15 @@
 //! Statements on approximate vanishing ideals.
 
-use crate::bounds::IdealSize;
 use crate::certificate::of_ideals;
-use crate::checker::{self, Points};
-use crate::error::Result;
 use crate::hunt::case::{Case, Verdict, require};
 use crate::hunt::draw::Draw;
 use crate::hunt::generate::{nudged, ratio};
+use crate::ideals::IdealSize;
+use crate::ideals::{Ideal, Oracle, Order, Scale, Settings, Step, Term, fit_points, fit_table, twin};
 use crate::io::{Columns, Table};
 use crate::numeric::{Grid, Matrix, Rational};
-use crate::oavi::{Ideal, Oracle, Order, Scale, Settings, Step, Term, fit_points, fit_table, twin};
+use crate::refusal::Result;
+use gjcheck_checker::{self as checker, Points};
 use malachite::base::num::arithmetic::traits::Pow;
 
 /// No run on the unit cube gets this far at the values of ψ and τ that are drawn.

@@ -1,9 +1,9 @@
 //! Runs the library's .gj text, which is what the analyser measures, on an exact instance.
 
-use crate::error::Result;
-use crate::interp::{Limits, SizedProgram, Value};
-use crate::lang::Source;
+use crate::gj::interp::{Limits, SizedProgram, Value};
+use crate::gj::lang::Source;
 use crate::numeric::{Matrix, Rational};
+use crate::refusal::Result;
 
 /// The value of a .gj expression in these matrices and numbers, which it takes as inputs.
 pub fn evaluate(

@@ -2,8 +2,8 @@
 
 use crate::hunt::case::{Case, Verdict, require};
 use crate::hunt::generate::{Palette, entries, ratio};
-use crate::lra::exact::{loss_interval, loss_reaches};
 use crate::numeric::{Matrix, Rational};
+use crate::sketching::lra::exact::{loss_interval, loss_reaches};
 
 fn indicator(holds: bool) -> Rational {
     u8::from(holds).into()

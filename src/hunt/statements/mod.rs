@@ -12,8 +12,8 @@ mod sketching;
 use super::case::{Case, Stop, Verdict};
 use super::draw::Draw;
 use super::search::{Effort, Finding, search};
-use crate::algorithms::Algorithm::{Amg, Butterfly, Fewshot, Multisketch, Scw};
-use crate::error::Result;
+use crate::refusal::Result;
+use crate::sketching::algorithms::Algorithm::{Amg, Butterfly, Fewshot, Multisketch, Scw};
 use algorithms::decides_its_loss;
 
 pub struct Statement {

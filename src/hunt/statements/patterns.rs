@@ -1,10 +1,10 @@
 //! Counts the patterns that a program's answers really form.
 
 use super::analyser::{compiled, grid};
-use crate::analysis::prove;
+use crate::gj::analysis::prove;
+use crate::gj::interp::Value;
 use crate::hunt::case::{Case, Verdict, require};
 use crate::hunt::generate::{Answer, arrangement, program};
-use crate::interp::Value;
 use crate::numeric::Natural;
 use std::collections::BTreeSet;
 

@@ -1,11 +1,11 @@
 //! Lemma 1, exactly and in floats.
 
 use super::library::evaluate;
-use crate::bounds::closed_form::Projection;
 use crate::hunt::case::{Case, Verdict, require};
 use crate::hunt::generate::{Palette, matrix};
-use crate::lra::{Budget, exact, project_exact, project_float};
 use crate::numeric::{Matrix, Rational, to_float};
+use crate::sketching::closed_form::Projection;
+use crate::sketching::lra::{Budget, exact, project_exact, project_float};
 
 const FORMS: [(Projection, &str); 2] =
     [(Projection::Subsets, "project_rows"), (Projection::Decell, "project_rows_decell")];

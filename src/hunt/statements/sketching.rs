@@ -4,14 +4,14 @@
 //! only if it fails for every value between them.
 
 use super::library::evaluate;
-use crate::bounds::proxy_error;
-use crate::error::Result;
+use crate::gj::interp::Value;
 use crate::hunt::case::{Case, Verdict, require};
 use crate::hunt::draw::Draw;
 use crate::hunt::generate::{Palette, matrix, non_zero_matrix, nudged, ratio, reflection, singular_values};
-use crate::interp::Value;
-use crate::lra::exact::{loss_interval, loss_reaches, proxy_loss};
 use crate::numeric::{Matrix, Rational};
+use crate::refusal::Result;
+use crate::sketching::lra::exact::{loss_interval, loss_reaches, proxy_loss};
+use crate::sketching::power::proxy_error;
 
 struct Instance {
     a: Matrix<Rational>,

@@ -10,9 +10,9 @@ mod functions;
 mod path;
 mod polynomial;
 
-use crate::error::{Error, Result};
-use crate::interp::{Point, SizedProgram};
-use crate::lang::{Measure, Role};
+use crate::gj::interp::{Point, SizedProgram};
+use crate::gj::lang::{Measure, Role};
+use crate::refusal::{Refusal, Result};
 use functions::Functions;
 use path::{Counted, Guide, follow};
 
@@ -52,7 +52,7 @@ pub struct Twin<'p> {
 impl<'p> Twin<'p> {
     pub fn new(program: &'p SizedProgram) -> Result<Self> {
         if program.variables() >= polynomial::MOST_VARIABLES {
-            return Err(Error::Limit("the program has too many variables for the twin".into()));
+            return Err(Refusal::limit("the program has too many variables for the twin"));
         }
         let learned = program.declarations.iter().filter(|declared| declared.role == Role::Parameter);
         Ok(Self {
@@ -84,7 +84,7 @@ impl<'p> Twin<'p> {
             outcomes.truncate(last_false);
             outcomes.push(true);
         }
-        Err(Error::Limit("the program has too many paths for the twin".into()))
+        Err(Refusal::limit("the program has too many paths for the twin"))
     }
 
     fn follow(&mut self, guide: Guide) -> Result<Option<Counted>> {
@@ -111,8 +111,8 @@ impl<'p> Twin<'p> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::interp::Limits;
-    use crate::lang::Source;
+    use crate::gj::interp::Limits;
+    use crate::gj::lang::Source;
 
     fn compiled(body: &str) -> SizedProgram {
         let source = Source::new("test", &format!("param x, y\ninput a\n{body}"));

@@ -1,8 +1,8 @@
 //! Follows one path of a program, with every value written out as a rational function.
 
 use super::functions::{Function, Functions};
-use crate::interp::{Arithmetic, Budget, Cause, Decide, Fault, Site, SizedProgram, Step, Value, run};
-use crate::lang::Comparison;
+use crate::gj::interp::{Arithmetic, Budget, Cause, Decide, Fault, Site, SizedProgram, Step, Value, run};
+use crate::gj::lang::Comparison;
 use crate::numeric::{Operation, Rational};
 use rustc_hash::FxHashMap;
 use std::cmp::Ordering;

@@ -11,8 +11,8 @@ mod tests;
 pub use labels::{Labels, LabelsBuilder};
 
 use super::read_text;
-use crate::error::{Error, Result};
 use crate::numeric::Grid;
+use crate::refusal::{Refusal, Result};
 use layout::{FirstColumn, Layout};
 use std::path::{Path, PathBuf};
 
@@ -126,11 +126,11 @@ impl Fault {
         Self { col: Some(col), ..Self::row(start, cause) }
     }
 
-    fn locate(self, path: &Path, text: &str) -> Error {
+    fn locate(self, path: &Path, text: &str) -> Refusal {
         let line = self.row.map(|start| format!(": line {}", dialect::line_breaks(&text[..start]) + 1));
         let column = self.col.map(|col| format!(", column {}", col + 1));
         let place = line.unwrap_or_default() + &column.unwrap_or_default();
-        Error::Input(format!("{}{place}: {}", path.display(), self.cause))
+        Refusal::input(format!("{}{place}: {}", path.display(), self.cause))
     }
 }
 

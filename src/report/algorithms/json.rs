@@ -1,11 +1,11 @@
 //! The bounds of one of the five algorithms, as JSON.
 
 use super::{loss, sketch_name, without_power_steps};
-use crate::algorithms::checks::{Check, Instance};
-use crate::algorithms::{Algorithm, Bounds, Decider, Method, MethodBound, SideBound};
-use crate::bounds::Accuracy;
+use crate::gj::bounds::Accuracy;
 use crate::io::json::{self as spelt, count, exact};
 use crate::report::analysis::{self, samples_json};
+use crate::sketching::algorithms::checks::{Check, Instance};
+use crate::sketching::algorithms::{Algorithm, Bounds, Decider, Method, MethodBound, SideBound};
 use serde_json::{Map, Value, json};
 
 pub fn json(bounds: &Bounds) -> Value {

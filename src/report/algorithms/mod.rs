@@ -6,12 +6,12 @@ pub use json::{json, method_json, source};
 
 use super::digits::{rounded_up, upper_bound};
 use super::table::table;
-use crate::algorithms::checks::{Check, Kind, Statement};
-use crate::algorithms::{Algorithm, Bounds, Decider, Method, MethodBound, Side, SideBound};
-use crate::analysis::Measured;
-use crate::bounds::closed_form::Projection;
-use crate::bounds::{Accuracy, classic_pdim_upper};
+use crate::gj::analysis::Measured;
+use crate::gj::bounds::{Accuracy, classic_pdim_upper};
 use crate::numeric::to_float;
+use crate::sketching::algorithms::checks::{Check, Kind, Statement};
+use crate::sketching::algorithms::{Algorithm, Bounds, Decider, Method, MethodBound, Side, SideBound};
+use crate::sketching::closed_form::Projection;
 
 pub(super) const CONTRADICTED: &str =
     "A CHECK FAILED, so none of these bounds can be trusted. --json has the instance.";
@@ -223,10 +223,13 @@ pub(super) fn premises(bounds: &Bounds) -> Vec<&'static str> {
     let lines = [
         (true, "the count of sign patterns by Basu, Pollack and Roy; samples drawn independently"),
         (uses("power"), "for the power method, Lemma 1 (projection) and Lemma 2 (derandomised power method)"),
-        (uses("spectral"), "for the spectral method, the spectral test, which docs/algorithms.md proves"),
+        (
+            uses("spectral"),
+            "for the spectral method, the spectral test, which docs/reference/algorithms.md proves",
+        ),
         (
             methods.iter().any(|bound| bound.is_closed_form),
-            "the closed form, which docs/algorithms.md derives; --source analyser measures the text",
+            "the closed form, which docs/reference/algorithms.md derives; --source analyser measures the text",
         ),
         (
             is_scw,

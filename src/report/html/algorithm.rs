@@ -6,9 +6,9 @@ use super::chart::{BLUE, PINK, RED};
 use super::listing::listing;
 use super::parts::{Standing, answer, list, note, section, table, warning};
 use super::risk::{self, Guarantee};
-use crate::algorithms::{Algorithm, Bounds, MethodBound};
-use crate::bounds::classic_pdim_upper;
+use crate::gj::bounds::classic_pdim_upper;
 use crate::report::algorithms as text;
+use crate::sketching::algorithms::{Algorithm, Bounds, MethodBound};
 use maud::{Markup, html};
 
 pub fn algorithm(bounds: &Bounds) -> Page {

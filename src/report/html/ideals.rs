@@ -2,9 +2,9 @@
 
 use super::parts::{Standing, answer, left_out, list, name, note, section, table};
 use super::{Page, plane};
+use crate::ideals::{Ideal, Step, Term};
 use crate::io::Table;
 use crate::numeric::to_float;
-use crate::oavi::{Ideal, Step, Term};
 use crate::report::digits::{counted, rounded, short, unrounded};
 use crate::report::ideals::IdealsReport;
 use malachite::base::rounding_modes::RoundingMode;

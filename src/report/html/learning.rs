@@ -5,9 +5,9 @@ use super::bars::{self, Bar};
 use super::chart::{Axis, BLUE, Chart, GREEN, INK, Mark, RED, Scale, Series};
 use super::parts::{Standing, answer, list, section, thinned};
 use super::risk::{self, Guarantee};
-use crate::learn::{Algorithm, Curve, SketchKind};
 use crate::report::digits::{rounded_up, short};
 use crate::report::learning::Learning;
+use crate::sketching::learn::{Algorithm, Curve, SketchKind};
 use maud::{Markup, html};
 use std::path::Path;
 

@@ -1,8 +1,8 @@
 //! A program's source, with the degree and the predicates beside each line.
 
 use super::parts::note;
-use crate::analysis::Blame;
-use crate::lang::Source;
+use crate::gj::analysis::Blame;
+use crate::gj::lang::Source;
 use crate::report::digits::upper_bound;
 use crate::report::printable::excerpt;
 use maud::{Markup, html};

@@ -4,6 +4,7 @@ mod algorithm;
 mod analysis;
 mod bars;
 mod chart;
+mod finding;
 mod ideals;
 mod learning;
 mod listing;

@@ -1,6 +1,6 @@
 //! The pieces that pages are made of. Text goes in as text, and is cut where it is too long.
 
-use crate::analysis::Verdict;
+pub use crate::report::finding::Standing;
 use crate::report::printable::excerpt;
 use maud::{Markup, html};
 
@@ -9,63 +9,9 @@ const LONGEST_LINE: usize = 1000;
 /// Entries of one list.
 pub const MOST_LISTED: usize = 100;
 
-/// How far a statement can be trusted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Standing {
-    Proved,
-    ClosedForm,
-    Likely,
-    Open,
-    Refuted,
-    Tried,
-    Fitted,
-    Measured,
-    Vacuous,
-    Given,
-}
-
 impl Standing {
-    pub const ALL: [Self; 10] = {
-        use Standing::*;
-        [Proved, ClosedForm, Likely, Open, Refuted, Tried, Fitted, Measured, Vacuous, Given]
-    };
-
-    /// Its name, its style and its meaning.
-    fn described(self) -> [&'static str; 3] {
-        match self {
-            Self::Proved => ["proved", "firm", "holds under the hypotheses on this page"],
-            Self::ClosedForm => {
-                ["closed form", "firm", "from a formula in gjcheck's manual, and not from its analyser"]
-            }
-            Self::Likely => ["likely", "soft", "passed a random test, and is not proved"],
-            Self::Open => ["open", "soft", "neither proved nor refuted"],
-            Self::Refuted => ["refuted", "bad", "exact runs break it"],
-            Self::Tried => ["only tried", "soft", "run on some instances, which proves nothing of others"],
-            Self::Fitted => ["fitted", "soft", "matches the sizes shown, and is not proved for others"],
-            Self::Measured => ["measured", "plain", "observed on this data, in floating point"],
-            Self::Vacuous => ["vacuous", "soft", "true, but too weak to say anything"],
-            Self::Given => ["taken as given", "plain", "relied on, and not checked by this run"],
-        }
-    }
-
-    pub fn badge(self) -> Markup {
-        let [name, style, _] = self.described();
-        html! { span class={ "badge " (style) } { (name) } }
-    }
-
-    pub fn meaning(self) -> &'static str {
-        self.described()[2]
-    }
-}
-
-impl From<Verdict> for Standing {
-    fn from(verdict: Verdict) -> Self {
-        match verdict {
-            Verdict::Proved => Self::Proved,
-            Verdict::Likely => Self::Likely,
-            Verdict::Open => Self::Open,
-            Verdict::Refuted => Self::Refuted,
-        }
+    pub(super) fn badge(self) -> Markup {
+        html! { span class={ "badge " (self.style()) } { (self.name()) } }
     }
 }
 

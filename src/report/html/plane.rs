@@ -2,9 +2,9 @@
 
 use super::chart::{AMBER, Axis, BLUE, Chart, GREEN, INK, Mark, PINK, RED, SKY, Scale, Series, padded};
 use super::zero_set::{Polynomial, zero_set};
+use crate::ideals::{self, Ideal, Step};
 use crate::io::Table;
 use crate::numeric::to_float;
-use crate::oavi::{self, Ideal, Step};
 use crate::report::digits::counted;
 use crate::report::ideals::IdealsReport;
 use maud::Markup;
@@ -23,7 +23,7 @@ pub fn figure(report: &IdealsReport, table: &Table, class: usize) -> Markup {
     let rows = representatives(table, class);
     let points: Vec<_> = rows.iter().map(|&row| (scaled(row, 0), scaled(row, 1))).collect();
     // Where the features were scaled, all labels share the unit square.
-    let corners = (fitted.scale != oavi::Scale::None).then_some([(0.0, 0.0), (1.0, 1.0)]);
+    let corners = (fitted.scale != ideals::Scale::None).then_some([(0.0, 0.0), (1.0, 1.0)]);
     let seen = || points.iter().copied().chain(corners.into_iter().flatten());
     let (across, up) = (padded(seen().map(|point| point.0)), padded(seen().map(|point| point.1)));
 
@@ -49,7 +49,7 @@ pub fn figure(report: &IdealsReport, table: &Table, class: usize) -> Markup {
     let axis = |feature: usize, variable: &str, range| {
         let name = report.names[feature].as_deref().filter(|name| !name.is_empty());
         let name = name.map(|name| format!(": {name}")).unwrap_or_default();
-        let scaled = if fitted.scale == oavi::Scale::None { "" } else { ", scaled" };
+        let scaled = if fitted.scale == ideals::Scale::None { "" } else { ", scaled" };
         Axis { label: format!("{variable}{name}{scaled}"), scale: Scale::Linear, range: Some(range) }
     };
     let title = if table.labels.is_some() { format!("Label {label}") } else { "Points and zero sets".into() };
@@ -66,7 +66,8 @@ pub fn figure(report: &IdealsReport, table: &Table, class: usize) -> Markup {
 
 fn polynomial(step: &Step, ideal: &Ideal) -> Polynomial {
     let summands = ideal.terms.iter().zip(step.witness.coefficients.rounded()).chain([(&step.term, 1.0)]);
-    let exponent = |term: &oavi::Term, variable| term.factors().filter(|&factor| factor == variable).count();
+    let exponent =
+        |term: &ideals::Term, variable| term.factors().filter(|&factor| factor == variable).count();
     summands.map(|(term, c)| (c, exponent(term, 0), exponent(term, 1))).collect()
 }
 

@@ -1,10 +1,10 @@
 //! The chart of the guaranteed excess risk against the count of samples.
 
 use super::chart::{Axis, BLUE, Chart, GREY, INK, Mark, PINK, Point, Scale, Series, log10};
-use crate::algorithms::MethodBound;
-use crate::bounds::{Accuracy, Complexity};
+use crate::gj::bounds::{Accuracy, Complexity};
 use crate::numeric::{Natural, to_float};
 use crate::report::digits::{rounded_up, unrounded, upper_bound};
+use crate::sketching::algorithms::MethodBound;
 use malachite::base::num::logic::traits::SignificantBits;
 use maud::Markup;
 

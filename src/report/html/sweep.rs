@@ -4,9 +4,9 @@ use super::chart::{AMBER, Axis, BLUE, Chart, GREEN, INK, Mark, PINK, RED, Scale,
 use super::parts::{self, Standing, answer, list, note, section, table, thinned, verbatim, warning};
 use super::risk::{self, Guarantee};
 use super::{Page, algorithm, analysis};
-use crate::algorithms::sweep::{Finding, Row, Sweep, describe};
-use crate::analysis::Verdict;
-use crate::bounds::{Accuracy, classic_pdim_upper};
+use crate::gj::analysis::Verdict;
+use crate::gj::bounds::{Accuracy, classic_pdim_upper};
+use crate::gj::sweep::{Finding, Row, Sweep, describe};
 use crate::numeric::Natural;
 use crate::report::digits::{counted, unrounded, upper_bound};
 use crate::report::sweep::{self as text, bounds_of};

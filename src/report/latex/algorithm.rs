@@ -3,10 +3,10 @@
 use super::document::{COUNTING, MAKER, document, measures, proposition, sample_guarantee};
 use super::numbers::{at_most, exact, math};
 use super::text::typewriter;
-use crate::algorithms::{Algorithm, Bounds, Cycles, Method, MethodBound};
-use crate::bounds::closed_form::Sizes;
 use crate::report::algorithms::{best_of_each, is_clipped, rests_on_a_proxy, sketch_name};
 use crate::report::digits::{rounded, rounded_up};
+use crate::sketching::algorithms::{Algorithm, Bounds, Cycles, Method, MethodBound};
+use crate::sketching::closed_form::Sizes;
 use malachite::base::rounding_modes::RoundingMode;
 
 const SCW_LOSS: &str = r"\[ L_S(A) = \frac{\lVert A - [A (SA)^\dagger (SA)]_k \rVert_F^2}{\lVert A \rVert_F^2}, \]

@@ -3,9 +3,9 @@
 use super::document::{COUNTING, MAKER, document, list, measures, proposition, sample_guarantee};
 use super::numbers::{at_most, exact};
 use super::text::typewriter;
-use crate::analysis::{Analysis, JudgedClaim, Summary, Verdict};
-use crate::bounds::Accuracy;
-use crate::interp::SizedProgram;
+use crate::gj::analysis::{Analysis, JudgedClaim, Summary, Verdict};
+use crate::gj::bounds::Accuracy;
+use crate::gj::interp::SizedProgram;
 use crate::report::analysis::emptiness;
 use crate::report::values::scalar_constants;
 

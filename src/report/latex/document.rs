@@ -1,7 +1,7 @@
 //! The frame around every document, and the passages that propositions share.
 
 use super::numbers::{at_most, exact};
-use crate::bounds::{Accuracy, Complexity};
+use crate::gj::bounds::{Accuracy, Complexity};
 use crate::numeric::Natural;
 
 pub const MAKER: &str = concat!("gjcheck ", env!("CARGO_PKG_VERSION"));

@@ -3,8 +3,8 @@
 use super::document::{document, list};
 use super::numbers::{Brief, DIGITS, exact, math};
 use super::text::typewriter;
+use crate::ideals::{Ideal, Scale, Step, Term};
 use crate::numeric::Rational;
-use crate::oavi::{Ideal, Scale, Step, Term};
 use crate::report::digits::{counted, rounded_up};
 use crate::report::ideals::{IdealsReport, SHOWN, Theorems};
 use crate::report::printable::excerpt;

@@ -3,6 +3,7 @@
 mod algorithm;
 mod analysis;
 mod document;
+mod finding;
 mod ideals;
 mod numbers;
 mod text;

@@ -1,0 +1,78 @@
+//! An ideal's certificate, written by hand and then broken.
+
+use gjcheck_checker::{self as checker, Failure, Points, Verified, verify};
+use num_rational::BigRational;
+
+/// The points 0 and 1.
+struct Ends;
+
+impl Points for Ends {
+    fn rows(&self) -> usize {
+        2
+    }
+
+    fn label(&self, _row: usize) -> &str {
+        ""
+    }
+
+    fn number(&self, row: usize, _feature: usize) -> BigRational {
+        BigRational::from_integer(row.into())
+    }
+}
+
+/// x1 − 1/2 has the least error, 1/4, and x1² − x1 vanishes.
+const CERTIFICATE: &str = r#"{
+    "format": "gjcheck-certificate", "version": 1, "kind": "ideal",
+    "claims": {"psi": "1/5", "tau": "2", "features": [1], "label": null, "scale": "none", "order": [1]},
+    "ideals": [{"label": "", "steps": [
+        {"term": "x1", "accepted": false, "numerators": ["-1"], "denominator": "2"},
+        {"term": "x1^2", "accepted": true, "numerators": ["0", "-1"], "denominator": "1"}]}]}"#;
+
+fn changed(from: &str, to: &str) -> Result<Verified, Failure> {
+    assert!(CERTIFICATE.contains(from));
+    verify(&CERTIFICATE.replace(from, to), Some(&|_, _| Ok(Box::new(Ends))))
+}
+
+#[test]
+fn a_certificate_written_by_hand_passes() {
+    for psi in ["0", "0.2499", "1/5"] {
+        let verified = changed("1/5", psi).unwrap();
+        assert_eq!(verified.claims["psi"], psi);
+        assert_eq!((verified.proved.len(), verified.trusted.len()), (1, 1));
+    }
+}
+
+#[test]
+fn a_wrong_step_is_named() {
+    for (from, to, step) in [
+        ("1/5", "1/4", "term x1: the witness does not show"),
+        ("1/5", "-1", "psi must be"),
+        (r#"["-1"]"#, r#"["0"]"#, "term x1: the witness does not show"),
+        (r#"["0", "-1"]"#, r#"["1", "-1"]"#, "term x1^2: the generator's l1 norm"),
+        (r#"["0", "-1"]"#, r#"["0", "0"]"#, "term x1^2: the generator's mean squared error"),
+        (r#"["0", "-1"]"#, r#"["0"]"#, "must be x1^2, with 2 numerators"),
+        (r#""denominator": "1""#, r#""denominator": "0""#, "not positive"),
+        ("x1^2", "x1^3", "must be x1^2"),
+        (r#""order": [1]"#, r#""order": [2]"#, "order"),
+        (r#""label": """#, r#""label": "a""#, "not in the data"),
+    ] {
+        let failure = changed(from, to).unwrap_err();
+        assert!(matches!(&failure, Failure::Wrong(found) if found.contains(step)), "{to}: {failure:?}");
+    }
+}
+
+#[test]
+fn unreadable_is_not_wrong() {
+    for (from, to) in [
+        (r#""version": 1"#, r#""version": 2"#),
+        (checker::FORMAT, "other"),
+        (r#""kind": "ideal""#, r#""kind": "other""#),
+        ("1/5", "1/0"),
+        ("1/5", "1e999999999"),
+        (r#""scale""#, r#""unchecked": 1, "scale""#),
+        ("]}]}", ""),
+    ] {
+        assert!(matches!(changed(from, to), Err(Failure::Unreadable(_))), "{to}");
+    }
+    assert!(matches!(verify(CERTIFICATE, None), Err(Failure::Unreadable(_))));
+}

@@ -1,0 +1,118 @@
+//! The measures of a program. A proven number, a likely one and a witnessed one are different types.
+
+use crate::gj::bounds::Complexity;
+use crate::gj::lang::Measure;
+use crate::numeric::Natural;
+
+/// The true value is no larger.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Proven(pub Natural);
+
+/// The true value is no larger, except with the summary's `failure_probability`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Likely(pub Natural);
+
+/// The true value is no smaller, by exact runs that finish.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Witnessed(pub Natural);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Measured {
+    pub lower: Witnessed,
+    pub likely: Likely,
+    pub upper: Proven,
+}
+
+/// Proven bounds for the worst single instance.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PerInstance {
+    pub predicates: Natural,
+    pub polynomials: Natural,
+}
+
+/// Proven bounds for one line, with the library code that it calls.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Blame {
+    pub line: usize,
+    pub degree: Natural,
+    pub predicate_degree: Natural,
+    pub predicates: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct Summary {
+    pub parameters: u64,
+    pub degree: Measured,
+    pub predicate_degree: Measured,
+    pub predicates: Measured,
+    pub polynomials: Natural,
+    pub likely_polynomials: Likely,
+    /// The classic bound's T: operations and tests on the longest path, but for those on constants alone.
+    pub steps: Natural,
+    pub per_instance: PerInstance,
+    pub failure_probability: f64,
+    /// The text of each `assume` condition.
+    pub assumptions: Vec<String>,
+    /// The `symmetric` and `in {…}` declarations.
+    pub restrictions: Vec<String>,
+    /// Whether a point was found that meets the assumptions and divides by no zero, if any was sought.
+    pub some_run_finished: Option<bool>,
+    pub blame: Vec<Blame>,
+}
+
+impl Measured {
+    /// Nothing but the proven bound is known.
+    pub fn at_most(upper: Natural) -> Self {
+        Self { lower: Witnessed(0u8.into()), likely: Likely(upper.clone()), upper: Proven(upper) }
+    }
+}
+
+impl Summary {
+    /// A summary of upper bounds alone.
+    pub fn closed_form(
+        complexity: &Complexity,
+        degree: Natural,
+        predicates: Natural,
+        steps: Natural,
+    ) -> Self {
+        let polynomials = complexity.polynomials.clone();
+        Self {
+            parameters: complexity.parameters,
+            degree: Measured::at_most(degree),
+            predicate_degree: Measured::at_most(complexity.degree.clone()),
+            predicates: Measured::at_most(predicates.clone()),
+            likely_polynomials: Likely(polynomials.clone()),
+            per_instance: PerInstance { predicates, polynomials: polynomials.clone() },
+            polynomials,
+            steps,
+            failure_probability: 0.0,
+            assumptions: Vec::new(),
+            restrictions: Vec::new(),
+            some_run_finished: None,
+            blame: Vec::new(),
+        }
+    }
+
+    pub fn measure(&self, measure: Measure) -> &Measured {
+        match measure {
+            Measure::Degree => &self.degree,
+            Measure::PredicateDegree => &self.predicate_degree,
+            Measure::Predicates => &self.predicates,
+        }
+    }
+
+    pub fn complexity(&self) -> Complexity {
+        let degree = self.predicate_degree.upper.0.clone();
+        Complexity { parameters: self.parameters, degree, polynomials: self.polynomials.clone() }
+    }
+
+    pub fn per_instance_complexity(&self) -> Complexity {
+        Complexity { polynomials: self.per_instance.polynomials.clone(), ..self.complexity() }
+    }
+
+    pub fn likely_pdim_upper(&self) -> Likely {
+        let (degree, polynomials) =
+            (self.predicate_degree.likely.0.clone(), self.likely_polynomials.0.clone());
+        Likely(Complexity { parameters: self.parameters, degree, polynomials }.pdim_upper())
+    }
+}

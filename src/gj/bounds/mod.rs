@@ -1,0 +1,7 @@
+//! Sign patterns, dimensions and sample counts, as pure functions. Reals round to their safe side.
+
+mod dimension;
+mod samples;
+
+pub use dimension::{Complexity, classic_pdim_upper};
+pub use samples::{Accuracy, Samples};

@@ -1,0 +1,190 @@
+//! Sums products of terms over the points, a block at a time, in SIMD registers.
+//!
+//! The order of every sum is fixed by the number of points alone.
+
+use super::rounding::Axis;
+use crate::ideals::{Subset, Term};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
+use rustc_hash::FxHashMap;
+use std::ops::Range;
+
+/// Points whose terms are evaluated at once.
+const BLOCK: usize = 256;
+/// An odd number of cache lines between terms keeps them from competing for the same cache sets.
+const STRIDE: usize = BLOCK + 8;
+/// Blocks that one thread adds up in turn.
+const BLOCKS_IN_A_RUN: usize = 8;
+/// Fresh terms in a tile of sums.
+const TILE_WIDTH: usize = 4;
+
+/// How a block of a term's values is made.
+#[derive(Clone, Copy)]
+enum Node {
+    One,
+    Variable(usize),
+    /// Of two earlier nodes.
+    Product(usize, usize),
+}
+
+pub struct Kernel<'a> {
+    points: &'a Subset<'a>,
+    axes: &'a [Axis],
+    nodes: Vec<Node>,
+    /// The node of each known term, and then of each fresh one.
+    terms: Vec<usize>,
+    known: usize,
+}
+
+impl<'a> Kernel<'a> {
+    pub fn new(points: &'a Subset<'a>, axes: &'a [Axis], known: &[&Term], fresh: &[&Term]) -> Self {
+        let mut kernel = Self { points, axes, nodes: Vec::new(), terms: Vec::new(), known: known.len() };
+        let mut made = FxHashMap::default();
+        kernel.terms = known.iter().chain(fresh).map(|term| kernel.node(term, &mut made)).collect();
+        kernel
+    }
+
+    fn node(&mut self, term: &Term, made: &mut FxHashMap<Term, usize>) -> usize {
+        if let Some(&node) = made.get(term) {
+            return node;
+        }
+        let node = match term.split_last() {
+            None => Node::One,
+            Some((variable, rest)) if rest.degree() == 0 => Node::Variable(variable),
+            Some((variable, rest)) => {
+                Node::Product(self.node(&rest, made), self.node(&Term::of([variable]), made))
+            }
+        };
+        self.nodes.push(node);
+        made.insert(term.clone(), self.nodes.len() - 1);
+        self.nodes.len() - 1
+    }
+
+    /// A row for each fresh term, with a sum for each known and each fresh term. Those with a later
+    /// fresh term are unspecified.
+    pub fn sums(&self) -> Vec<f64> {
+        self.sum_runs(0..self.points.count().div_ceil(BLOCK * BLOCKS_IN_A_RUN))
+    }
+
+    /// The most roundings that one product goes through on its way into a sum, its own included.
+    pub fn roundings(points: usize) -> usize {
+        let lanes = dispatch!(Level::new(), simd => lanes(simd));
+        1 + BLOCK / lanes + lanes + BLOCKS_IN_A_RUN + points.next_power_of_two().ilog2() as usize
+    }
+
+    fn sum_runs(&self, runs: Range<usize>) -> Vec<f64> {
+        if runs.len() == 1 {
+            return dispatch!(Level::new(), simd => self.sum_run(simd, runs.start * BLOCK * BLOCKS_IN_A_RUN));
+        }
+        let middle = runs.start + runs.len() / 2;
+        let (mut sums, more) =
+            rayon::join(|| self.sum_runs(runs.start..middle), || self.sum_runs(middle..runs.end));
+        sums.iter_mut().zip(more).for_each(|(sum, more)| *sum += more);
+        sums
+    }
+
+    /// All from here on is inlined, so that it is compiled for the instruction set that was detected.
+    #[inline(always)]
+    fn sum_run<S: Simd>(&self, simd: S, first: usize) -> Vec<f64> {
+        let mut room = vec![0.0; self.nodes.len() * STRIDE + 8];
+        let to_cache_line = room.as_ptr().align_offset(64).min(8);
+        let values = &mut room[to_cache_line..];
+        let mut sums = vec![0.0; (self.terms.len() - self.known) * self.terms.len()];
+        let end = self.points.count().min(first + BLOCK * BLOCKS_IN_A_RUN);
+        for start in (first..end).step_by(BLOCK) {
+            self.evaluate(start..end.min(start + BLOCK), values);
+            // Only the widest instruction set has the registers for sixteen sums.
+            if lanes(simd) == 8 {
+                self.accumulate::<S, 4>(simd, values, &mut sums);
+            } else {
+                self.accumulate::<S, 3>(simd, values, &mut sums);
+            }
+        }
+        sums
+    }
+
+    /// Points past the end count as zeros in every term.
+    #[inline(always)]
+    fn evaluate(&self, points: Range<usize>, values: &mut [f64]) {
+        for (index, node) in self.nodes.iter().enumerate() {
+            let (earlier, rest) = values.split_at_mut(index * STRIDE);
+            let (out, padding) = rest[..BLOCK].split_at_mut(points.len());
+            padding.fill(0.0);
+            match *node {
+                Node::One => out.fill(1.0),
+                Node::Variable(feature) => {
+                    self.points.gather(points.clone(), feature, out);
+                    let axis = self.axes[feature];
+                    for x in out {
+                        *x = axis.scaled(*x);
+                    }
+                }
+                Node::Product(left, right) => {
+                    let factors = block(earlier, left).iter().zip(block(earlier, right));
+                    for (out, (left, right)) in out.iter_mut().zip(factors) {
+                        *out = left * right;
+                    }
+                }
+            }
+        }
+    }
+
+    /// A tile that overhangs an edge repeats the last term, and its extra sums are dropped.
+    #[inline(always)]
+    fn accumulate<S: Simd, const HEIGHT: usize>(&self, simd: S, values: &[f64], sums: &mut [f64]) {
+        let count = self.terms.len();
+        for left in (self.known..count).step_by(TILE_WIDTH) {
+            let end = count.min(left + TILE_WIDTH);
+            let term = |at: usize| block(values, self.terms[at.min(end - 1)]);
+            let columns = std::array::from_fn(|j| term(left + j));
+            for top in (0..end).step_by(HEIGHT) {
+                let tile = tile::<S, HEIGHT>(simd, std::array::from_fn(|i| term(top + i)), columns);
+                for (j, products) in (left..end).zip(tile) {
+                    let out = &mut sums[(j - self.known) * count..][top..end];
+                    for (sum, product) in out.iter_mut().zip(products) {
+                        *sum += product;
+                    }
+                }
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn lanes<S: Simd>(_: S) -> usize {
+    S::f64s::LEN
+}
+
+#[inline(always)]
+fn block(values: &[f64], node: usize) -> &[f64; BLOCK] {
+    values[node * STRIDE..].first_chunk().expect("each node has a block")
+}
+
+#[inline(always)]
+fn tile<S: Simd, const HEIGHT: usize>(
+    simd: S,
+    rows: [&[f64; BLOCK]; HEIGHT],
+    columns: [&[f64; BLOCK]; TILE_WIDTH],
+) -> [[f64; HEIGHT]; TILE_WIDTH] {
+    let (lanes, zero) = (lanes(simd), S::f64s::splat(simd, 0.0));
+    let mut partial = [[zero; HEIGHT]; TILE_WIDTH];
+    for step in 0..BLOCK / lanes {
+        let mut loaded = [zero; HEIGHT];
+        for i in 0..HEIGHT {
+            loaded[i] = S::f64s::from_slice(simd, &rows[i][step * lanes..][..lanes]);
+        }
+        for j in 0..TILE_WIDTH {
+            let column = S::f64s::from_slice(simd, &columns[j][step * lanes..][..lanes]);
+            for i in 0..HEIGHT {
+                partial[j][i] = loaded[i].mul_add(column, partial[j][i]);
+            }
+        }
+    }
+    let mut sums = [[0.0; HEIGHT]; TILE_WIDTH];
+    for j in 0..TILE_WIDTH {
+        for i in 0..HEIGHT {
+            sums[j][i] = partial[j][i].reduce_sum();
+        }
+    }
+    sums
+}

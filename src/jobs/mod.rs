@@ -1,0 +1,25 @@
+//! One function for each command: typed options in, a typed and serialisable result out.
+//!
+//! A job validates its options, decides every verdict, and prints nothing. Progress, warnings and
+//! cancellation go through its [`Hooks`](crate::hooks::Hooks).
+
+pub mod show;
+
+use serde::Serialize;
+
+/// How a job that has a result ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    /// Everything that was checked holds.
+    Done,
+    /// A claim, a theorem or a certificate is false.
+    Refuted,
+    Undecided,
+}
+
+/// A job's result. It serialises to the command's JSON object.
+pub trait Outcome: Serialize {
+    fn status(&self) -> Status {
+        Status::Done
+    }
+}

@@ -65,8 +65,12 @@ pub fn run(command: Command, seed: u64) -> Result<Outcome> {
     };
     let (problem, accuracy) = (args.sizes.problem(algorithm)?, args.accuracy.validated()?);
     args.page.check(None, &[args.certificate.as_deref()])?;
-    let effort =
-        Effort { source: args.source, limits: args.limits.limits(), instances: args.instances, seed };
+    let effort = Effort {
+        source: args.source,
+        limits: args.limits.given().limits()?,
+        instances: args.instances,
+        seed,
+    };
     let _spinner = spinner("analysing and checking");
     let bounds = bounds(&problem, &accuracy, &effort)?;
     if let Some(path) = args.certificate.filter(|_| !bounds.is_contradicted()) {

@@ -5,7 +5,6 @@ use super::matrix_limits::MatrixLimits;
 use super::page::PageArgs;
 use super::{Outcome, Status};
 use crate::cli::progress::progress_bar;
-use crate::cli::warning::warn;
 use crate::io::{MatrixOut, read_stack};
 use crate::numeric::{parse_exact, to_float};
 use crate::refusal::{Refusal, Result};
@@ -87,7 +86,7 @@ pub fn run(args: Args, seed: u64) -> Result<Outcome> {
     let outs =
         args.out.iter().chain(&right_path).map(|path| MatrixOut::new(path)).collect::<Result<Vec<_>>>()?;
     args.page.check(Some(&args.file), &[args.out.as_deref(), right_path.as_deref()])?;
-    let examples = read_stack(&args.file, args.limits.entries(), warn)?;
+    let examples = read_stack(&args.file, args.limits.entries(), &super::terminal::hooks())?;
     let examples = examples.into_iter().map(|(name, matrix)| Example { name, matrix }).collect();
     let plan = Plan::new(examples, settings, args.epochs, args.rate, args.limits.work())?;
     let guarantee = plan.guarantee(&accuracy)?;

@@ -54,7 +54,7 @@ pub struct Args {
 pub fn run(args: Args, seed: u64) -> Result<Outcome> {
     let out = args.out.as_deref().map(MatrixOut::new).transpose()?;
     for input in std::iter::once(&args.file).chain(&args.sketch).chain(&args.right_sketch) {
-        check_distinct(input, &[args.out.as_deref()])?;
+        check_distinct(input.as_path(), &[args.out.as_deref()])?;
     }
     let _spinner = spinner("Approximating");
     let (k, budget) = (args.k, args.limits.work());
@@ -97,7 +97,7 @@ fn in_file(path: &Path, cause: &str) -> Refusal {
 /// It would change the factors that `--out` writes.
 fn open(path: &Path, args: &Args) -> Result<FloatMatrix> {
     let file = MatrixFile::open(path)?;
-    warn(path, file.omissions());
+    warn(path, file.omissions().into_iter().map(|remark| remark.reason));
     if args.mode == Mode::Float || args.out.is_some() {
         return file.into_floats();
     }

@@ -30,7 +30,7 @@ pub struct Args {
 
 pub fn run(args: Args, _seed: u64) -> Result<Outcome> {
     let file = MatrixFile::open(&args.file)?;
-    warn(&args.file, file.omissions());
+    warn(&args.file, file.omissions().into_iter().map(|remark| remark.reason));
     let _spinner = spinner("Projecting");
     let (z, budget) = (file.into_exact(args.limits.entries())?, args.limits.work());
     args.limits.entries().allow_exact("the projector", (z.cols() as f64).powi(2))?;

@@ -100,7 +100,7 @@ fn file(args: &Args, seed: u64) -> Result<Outcome> {
             "--size is past the limit of {LARGEST_SET}: each pattern needs a point of its own"
         )));
     }
-    check_distinct(&args.subject, &[args.certificate.as_deref()])?;
+    check_distinct(args.subject.as_path(), &[args.certificate.as_deref()])?;
     let program = args.program.load(&args.subject)?;
     let pdim_upper = upper_bound(&program);
     let size = args.size.unwrap_or(LARGEST_SET).min(pdim_upper.unwrap_or(u64::MAX));

@@ -101,7 +101,8 @@ fn of_algorithm(args: &Args, algorithm: Algorithm, accuracy: &Accuracy, seed: u6
     if !args.program.settings.is_empty() {
         return Err(Refusal::input("--set is for a FILE; an algorithm takes its own flags, such as --n"));
     }
-    let effort = Effort { source: args.source, limits: args.program.limits.limits(), instances: 0, seed };
+    let effort =
+        Effort { source: args.source, limits: args.program.limits.given().limits()?, instances: 0, seed };
     let values = |axis: &Axis| -> Option<Vec<i64>> {
         let powers = (1..63).map(|bits| 1 << bits).filter(|n| axis.values.contains(n));
         (algorithm == Algorithm::Butterfly && axis.name == "n").then(|| powers.collect())
@@ -126,7 +127,7 @@ fn of_file(args: &Args, seed: u64) -> Result<Sweep> {
     with_progress(args, grid(&args.vary, args.max_sizes, |_| None)?, |size| {
         let mut settings = args.program.settings.clone();
         settings.extend(args.vary.iter().zip(size).map(|(axis, &value)| (axis.name.clone(), value.into())));
-        let program = SizedProgram::new(source.clone(), &settings, args.program.limits.limits())?;
+        let program = SizedProgram::new(source.clone(), &settings, args.program.limits.given().limits()?)?;
         let analysis = analyze(&program, seed)?;
         Ok(Finding::Program {
             program: Box::new(program),

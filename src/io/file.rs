@@ -1,5 +1,6 @@
 //! Reads a file as text, and writes one whole or not at all.
 
+use super::Input;
 use crate::refusal::{Refusal, Result};
 use std::io::{BufWriter, Write};
 use std::path::Path;
@@ -9,20 +10,18 @@ pub fn has_extension(path: &Path, wanted: &str) -> bool {
 }
 
 /// The file's text: UTF-8, or what its byte-order mark says.
-pub fn read_text(path: &Path) -> Result<String> {
-    let bytes =
-        std::fs::read(path).map_err(|cause| Refusal::input(format!("{}: {cause}", path.display())))?;
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+pub fn read_text(input: impl Into<Input>) -> Result<String> {
+    input.into().read_text()
 }
 
 /// Refuses, before any work, an output that cannot be written or would replace the input or another output.
 /// Where the input is a folder, all files in it are input.
-pub fn check_distinct(input: &Path, outputs: &[Option<&Path>]) -> Result<()> {
+pub fn check_distinct<'p>(input: impl Into<Option<&'p Path>>, outputs: &[Option<&Path>]) -> Result<()> {
     let resolved = |path: &Path| {
         let in_folder = || Some(folder_of(path).canonicalize().ok()?.join(path.file_name()?));
         path.canonicalize().ok().or_else(in_folder).unwrap_or_else(|| path.to_owned())
     };
-    let mut taken = vec![resolved(input)];
+    let mut taken = vec![resolved(input.into().unwrap_or(Path::new("")))];
     for output in outputs.iter().flatten() {
         check_folder(output)?;
         if resolved(output).parent() == Some(&taken[0]) {

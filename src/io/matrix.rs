@@ -1,14 +1,14 @@
 //! Reads a matrix in the format that a file's extension names.
 
 use super::table::TextTable;
-use super::{EntryLimit, Npy, has_extension, parse_mtx_exact, parse_mtx_float, read_text, sketch_version};
+use super::{EntryLimit, Input, Npy, has_extension, parse_mtx_exact, parse_mtx_float, sketch_version};
 use crate::numeric::{Grid, Matrix, Rational, Sparse};
-use crate::refusal::{Refusal, Result};
-use std::path::{Path, PathBuf};
+use crate::refusal::{Refusal, Remark, Result};
+use std::path::Path;
 
 /// A file of one matrix, whose entries are yet to be read.
 pub struct MatrixFile {
-    path: PathBuf,
+    input: Input,
     content: Content,
 }
 
@@ -19,13 +19,14 @@ enum Content {
 }
 
 impl MatrixFile {
-    pub fn open(path: &Path) -> Result<Self> {
-        let content = if has_extension(path, "npy") {
-            Content::Npy(Npy::open(path)?)
-        } else if has_extension(path, "mtx") {
-            Content::Mtx(read_text(path)?)
+    pub fn open(input: impl Into<Input>) -> Result<Self> {
+        let input = &input.into();
+        let content = if Npy::is_in(input)? {
+            Content::Npy(Npy::open(input)?)
+        } else if has_extension(Path::new(input.name()), "mtx") {
+            Content::Mtx(input.read_text()?)
         } else {
-            Content::Text(TextTable::open(path)?)
+            Content::Text(TextTable::open(input)?)
         };
         let refusal = match &content {
             Content::Npy(npy) => (npy.shape().len() == 3)
@@ -34,27 +35,26 @@ impl MatrixFile {
             Content::Text(table) => sketch_version::refusal(table.text()),
         };
         match refusal {
-            Some(cause) => Err(Refusal::input(format!("{}: {cause}", path.display()))),
-            None => Ok(Self { path: path.to_owned(), content }),
+            Some(cause) => Err(input.refusal(cause)),
+            None => Ok(Self { input: input.clone(), content }),
         }
     }
 
     /// A sentence for each kind of column that is left out of the matrix.
-    pub fn omissions(&self) -> Vec<String> {
+    pub fn omissions(&self) -> Vec<Remark> {
         let Content::Text(table) = &self.content else { return Vec::new() };
         table.omissions()
     }
 
     pub fn into_exact(self, limit: EntryLimit) -> Result<Matrix<Rational>> {
-        let allow = |rows: usize, cols: usize| {
-            limit.allow_exact(&self.path.display().to_string(), rows as f64 * cols as f64)
-        };
+        let allow =
+            |rows: usize, cols: usize| limit.allow_exact(self.input.name(), rows as f64 * cols as f64);
         match &self.content {
             Content::Npy(npy) => {
                 allow(npy.rows(), npy.cols()).and_then(|()| npy.read_exact_rows(0..npy.rows()))
             }
             Content::Mtx(text) => {
-                let sparse = parse_mtx_exact(&self.path, text)?;
+                let sparse = parse_mtx_exact(Path::new(self.input.name()), text)?;
                 allow(sparse.rows(), sparse.cols()).map(|()| sparse.to_dense())
             }
             Content::Text(table) => {
@@ -66,14 +66,14 @@ impl MatrixFile {
 
     pub fn into_floats(self) -> Result<FloatMatrix> {
         let too_large = |i: usize, j: usize| {
-            let (path, row, column) = (self.path.display(), i + 1, j + 1);
+            let (path, row, column) = (&self.input, i + 1, j + 1);
             Refusal::input(format!("{path}: row {row}, column {column}: too large for a 64-bit float"))
         };
         match self.content {
             Content::Npy(npy) => Ok(FloatMatrix::Stored(npy)),
             Content::Mtx(text) => {
                 // Entries at one position add up, and so may overflow.
-                let sparse = parse_mtx_float(&self.path, &text)?;
+                let sparse = parse_mtx_float(Path::new(self.input.name()), &text)?;
                 match sparse.entries().iter().find(|entry| !entry.2.is_finite()) {
                     Some(&(i, j, _)) => Err(too_large(i, j)),
                     None => Ok(FloatMatrix::Sparse(sparse)),

@@ -2,6 +2,7 @@
 
 mod entry_limit;
 mod file;
+mod input;
 pub mod json;
 mod label_column;
 mod matrix;
@@ -16,6 +17,7 @@ mod values;
 
 pub use entry_limit::EntryLimit;
 pub use file::{check_distinct, check_folder, has_extension, read_text, write_whole};
+pub use input::Input;
 pub use label_column::LabelsOut;
 pub use matrix::{FloatMatrix, MatrixFile};
 pub use matrix_out::MatrixOut;

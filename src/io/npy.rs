@@ -2,15 +2,15 @@
 //!
 //! `npyz` parses the header. The entries are decoded here, in bulk, since its reader takes them singly.
 
-use super::write_whole;
+use super::input::Reader;
+use super::{Input, write_whole};
 use crate::numeric::{Matrix, Rational};
-use crate::refusal::{Refusal, Result};
+use crate::refusal::Result;
 use npyz::{DType, Endianness, NpyHeader, Order, TypeChar, WriterBuilder};
 use std::fmt::Display;
-use std::fs::File;
-use std::io::{Read, Seek, SeekFrom};
+use std::io::SeekFrom;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 /// Entries read at a time: few enough to stay in the cache until they are decoded and checked.
 const CHUNK_ENTRIES: usize = 1 << 14;
@@ -21,7 +21,7 @@ const CHUNK_ENTRIES: usize = 1 << 14;
 /// array is a whole matrix.
 #[derive(Clone, Debug)]
 pub struct Npy {
-    path: PathBuf,
+    input: Input,
     shape: Vec<usize>,
     kind: Kind,
     width: usize,
@@ -38,10 +38,16 @@ enum Kind {
 }
 
 impl Npy {
+    /// Whether the input starts as a `.npy` file does, or is named like one.
+    pub fn is_in(input: &Input) -> Result<bool> {
+        Ok(super::has_extension(Path::new(input.name()), "npy") || input.starts_with(b"\x93NUMPY")?)
+    }
+
     /// Accepts 1 to 3 non-empty axes of booleans, integers or floats of up to 64 bits.
-    pub fn open(path: &Path) -> Result<Self> {
-        let refuse = |cause: &dyn Display| Refusal::input(format!("{}: {cause}", path.display()));
-        let mut file = File::open(path).map_err(|cause| refuse(&cause))?;
+    pub fn open(input: impl Into<Input>) -> Result<Self> {
+        let input = input.into();
+        let refuse = |cause: &dyn Display| input.unreadable(cause);
+        let mut file = input.reader()?;
         let header = NpyHeader::from_reader(&mut file)
             .map_err(|cause| refuse(&format_args!("not a readable .npy file: {cause}")))?;
         let (kind, width, big_endian) = element(&header.dtype()).ok_or_else(|| {
@@ -53,14 +59,14 @@ impl Npy {
             return Err(refuse(&format_args!("the shape is {shape:?}; expected 1 to 3 axes, none empty")));
         }
         let start = file.stream_position().map_err(|cause| refuse(&cause))?;
-        let held = file.metadata().map_err(|cause| refuse(&cause))?.len().saturating_sub(start);
+        let held = file.seek(SeekFrom::End(0)).map_err(|cause| refuse(&cause))?.saturating_sub(start);
         let needed = shape.iter().try_fold(width as u64, |bytes, &length| bytes.checked_mul(length));
         if needed.is_none_or(|needed| needed > held || usize::try_from(needed).is_err()) {
             return Err(refuse(&format_args!("cut short: {held} bytes are too few for the shape {shape:?}")));
         }
         let shape = shape.iter().map(|&length| length as usize).collect();
         let by_columns = header.order() == Order::Fortran;
-        Ok(Self { path: path.to_owned(), shape, kind, width, big_endian, by_columns, start })
+        Ok(Self { input: input.clone(), shape, kind, width, big_endian, by_columns, start })
     }
 
     pub fn shape(&self) -> &[usize] {
@@ -111,7 +117,7 @@ impl Npy {
             [_, _, cols] => format!("matrix {row}, row {}, column {}", col / cols + 1, col % cols + 1),
             _ => format!("row {row}, column {}", col + 1),
         };
-        Err(Refusal::input(format!("{}: {place}: {} is not a finite number", self.path.display(), block[at])))
+        Err(self.input.refusal(format!("{place}: {} is not a finite number", block[at])))
     }
 
     /// These rows without any rounding. A float is the binary fraction that it stores.
@@ -140,16 +146,15 @@ impl Npy {
         &self,
         rows: Range<usize>,
         block: &mut Vec<T>,
-        mut fill: impl FnMut(&mut File, &mut [T]) -> std::io::Result<()>,
+        mut fill: impl FnMut(&mut dyn Reader, &mut [T]) -> std::io::Result<()>,
     ) -> Result<()> {
         let cols = self.cols();
         block.resize(rows.len() * cols, T::default());
+        let mut file = self.input.reader()?;
         let mut read = || -> std::io::Result<()> {
-            let mut file = File::open(&self.path)?;
-
             let mut read_run = |first: usize, run: &mut [T]| -> std::io::Result<()> {
                 file.seek(SeekFrom::Start(self.start + (first * self.width) as u64))?;
-                run.chunks_mut(CHUNK_ENTRIES).try_for_each(|part| fill(&mut file, part))
+                run.chunks_mut(CHUNK_ENTRIES).try_for_each(|part| fill(&mut *file, part))
             };
             if !self.by_columns {
                 return read_run(rows.start * cols, block);
@@ -165,12 +170,12 @@ impl Npy {
             }
             Ok(())
         };
-        read().map_err(|cause| Refusal::input(format!("{}: {cause}", self.path.display())))
+        read().map_err(|cause| self.input.unreadable(cause))
     }
 
     fn read_little_endian(
         &self,
-        file: &mut File,
+        file: &mut dyn Reader,
         entries: usize,
         bytes: &mut Vec<u8>,
     ) -> std::io::Result<()> {

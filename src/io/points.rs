@@ -1,18 +1,18 @@
 //! A file of points in any format, and the choice of its columns.
 
 use super::table::{LabelsBuilder, Table, TextTable};
-use super::{Npy, has_extension, parse_mtx_exact, read_text};
+use super::{Input, Npy, has_extension, parse_mtx_exact};
 use crate::numeric::{Grid, Matrix, Rational};
-use crate::refusal::{Refusal, Result};
+use crate::refusal::{Refusal, Remark, Result};
 use rayon::prelude::*;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 /// The most cells of a sparse file that are spelt out as points, beyond ten for each stored entry.
 const MAX_FILLED_CELLS: usize = 1 << 24;
 
 /// A text table, a `.npy` or a `.mtx` file, with a point in each row. Columns count from 0 here.
 pub struct PointFile {
-    path: PathBuf,
+    input: Input,
     content: Content,
 }
 
@@ -32,25 +32,27 @@ pub struct Columns {
 }
 
 impl PointFile {
-    pub fn open(path: &Path) -> Result<Self> {
-        let content = if has_extension(path, "npy") {
-            Content::Npy(Npy::open(path)?)
+    pub fn open(input: impl Into<Input>) -> Result<Self> {
+        let input = &input.into();
+        let path = Path::new(input.name());
+        let content = if Npy::is_in(input)? {
+            Content::Npy(Npy::open(input)?)
         } else if has_extension(path, "mtx") {
-            let sparse = parse_mtx_exact(path, &read_text(path)?)?;
+            let sparse = parse_mtx_exact(path, &input.read_text()?)?;
             if sparse.rows().saturating_mul(sparse.cols()) > MAX_FILLED_CELLS + 10 * sparse.entries().len() {
                 let cause = "too large and too sparse to read as points; save it as .npy";
-                return Err(Refusal::input(format!("{}: {cause}", path.display())));
+                return Err(input.refusal(cause));
             }
             Content::Exact(sparse.to_dense())
         } else {
-            Content::Text(TextTable::open(path)?)
+            Content::Text(TextTable::open(input)?)
         };
-        Ok(Self { path: path.to_owned(), content })
+        Ok(Self { input: input.clone(), content })
     }
 
     /// Points in memory. They are finite, and have at least one column.
     pub fn from_floats(points: Matrix<f64>) -> Self {
-        Self { path: "the points".into(), content: Content::Floats(points) }
+        Self { input: Input::text("the points", ""), content: Content::Floats(points) }
     }
 
     /// The columns of data, ascending. A text table may also have gaps and a row index.
@@ -64,7 +66,7 @@ impl PointFile {
     }
 
     /// A sentence for each kind of column that `columns` leaves out.
-    pub fn omissions(&self) -> Vec<String> {
+    pub fn omissions(&self) -> Vec<Remark> {
         let Content::Text(table) = &self.content else { return Vec::new() };
         table.omissions()
     }
@@ -194,7 +196,7 @@ impl PointFile {
     }
 
     fn refuse(&self, cause: String) -> Refusal {
-        Refusal::input(format!("{}: {cause}", self.path.display()))
+        self.input.refusal(cause)
     }
 }
 

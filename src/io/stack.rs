@@ -1,24 +1,27 @@
 //! Many matrices of one shape: a 3-D `.npy` file, or a folder with a file for each.
 
-use super::{EntryLimit, MatrixFile, Npy, has_extension};
+use super::{EntryLimit, Input, MatrixFile, Npy};
+use crate::hooks::Hooks;
 use crate::numeric::Matrix;
 use crate::refusal::{Refusal, Result};
 use std::path::{Path, PathBuf};
 
-/// The matrices, each with a name for messages. There are at least two. `warn` hears of the first file
+/// The matrices, each with a name for messages. There are at least two. `hooks` hear of the first file
 /// that has columns left out.
 pub fn read_stack(
-    path: &Path,
+    input: impl Into<Input>,
     limit: EntryLimit,
-    warn: fn(&Path, Vec<String>),
+    hooks: &Hooks,
 ) -> Result<Vec<(String, Matrix<f64>)>> {
-    let refuse = |cause: String| Refusal::input(format!("{}: {cause}", path.display()));
-    let is_folder = path.metadata().map_err(|cause| refuse(cause.to_string()))?.is_dir();
-    let npy = (!is_folder && has_extension(path, "npy")).then(|| Npy::open(path)).transpose()?;
+    let input = &input.into();
+    let path = input.path().unwrap_or(Path::new(input.name()));
+    let refuse = |cause: String| input.refusal(cause);
+    let is_folder = input.path().is_some_and(Path::is_dir);
+    let npy = (!is_folder && Npy::is_in(input)?).then(|| Npy::open(input)).transpose()?;
     let stack = match npy {
         Some(npy) if npy.shape().len() == 3 => slices(path, &npy, limit)?,
         _ if is_folder => {
-            files(&visible_files(path).map_err(|cause| refuse(cause.to_string()))?, limit, warn)?
+            files(&visible_files(path).map_err(|cause| refuse(cause.to_string()))?, limit, hooks)?
         }
         _ => {
             return Err(refuse(
@@ -67,17 +70,13 @@ fn visible_files(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
-fn files(
-    paths: &[PathBuf],
-    limit: EntryLimit,
-    warn: fn(&Path, Vec<String>),
-) -> Result<Vec<(String, Matrix<f64>)>> {
+fn files(paths: &[PathBuf], limit: EntryLimit, hooks: &Hooks) -> Result<Vec<(String, Matrix<f64>)>> {
     let mut stack: Vec<(String, Matrix<f64>)> = Vec::new();
     let mut has_warned = false;
     for path in paths {
         let file = MatrixFile::open(path)?;
         if !has_warned && !file.omissions().is_empty() {
-            warn(path, file.omissions());
+            file.omissions().into_iter().for_each(|omission| hooks.warn(omission));
             has_warned = true;
         }
         let (name, matrix) = (path.display().to_string(), file.into_floats()?);

@@ -3,6 +3,7 @@
 //! A job validates its options, decides every verdict, and prints nothing. Progress, warnings and
 //! cancellation go through its [`Hooks`](crate::hooks::Hooks).
 
+pub mod program;
 pub mod show;
 
 use serde::Serialize;

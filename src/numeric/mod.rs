@@ -1,5 +1,6 @@
 //! Exact, float and modular scalars, and small matrices of them.
 
+mod binomial;
 mod common_denominator;
 mod grid;
 pub mod logarithm;
@@ -13,6 +14,7 @@ mod solve;
 mod sparse;
 mod vector;
 
+pub use binomial::binomial_sum;
 pub use common_denominator::over_common_denominator;
 pub use grid::Grid;
 pub use malachite::{Integer, Natural, Rational};

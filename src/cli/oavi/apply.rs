@@ -19,7 +19,9 @@ pub struct ApplyArgs {
 
 impl ApplyArgs {
     pub fn load(&self, out: Option<&Path>) -> Result<(SavedModel, NewPoints)> {
-        [&self.model, &self.file].into_iter().try_for_each(|input| check_distinct(input, &[out]))?;
+        [&self.model, &self.file]
+            .into_iter()
+            .try_for_each(|input| check_distinct(input.as_path(), &[out]))?;
         let model = SavedModel::open(&self.model)?;
         let points = model.read_points(&self.file)?;
         warn(&self.file, &points.doubts);

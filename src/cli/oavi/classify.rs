@@ -41,7 +41,7 @@ pub struct Args {
 
 pub fn run(args: Args, seed: u64) -> Result<Outcome> {
     let search = Search::new(args.psi, args.cost, &args.tau, args.limits, EntryLimit(args.max_entries))?;
-    check_distinct(&args.table.file, &[args.out.as_deref()])?;
+    check_distinct(args.table.file.as_path(), &[args.out.as_deref()])?;
     let unlabelled = || Refusal::input("give --label, the column that holds each point's class");
     args.table.label.as_ref().ok_or_else(unlabelled)?;
     let Loaded { table, columns, names } = args.table.load()?;

@@ -67,7 +67,13 @@ impl TableArgs {
         let width = file.columns().last().map_or(0, |last| last + 1);
         let names = (0..width).map(|column| file.name(column).map(str::to_owned)).collect();
         let table = file.read(&columns)?;
-        warn(&self.file, file.omissions().into_iter().chain(table.labels.as_ref().and_then(Labels::doubt)));
+        warn(
+            &self.file,
+            file.omissions()
+                .into_iter()
+                .map(|remark| remark.reason.to_string())
+                .chain(table.labels.as_ref().and_then(Labels::doubt)),
+        );
         Ok(Loaded { table, columns, names })
     }
 }

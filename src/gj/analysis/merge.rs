@@ -83,7 +83,7 @@ impl Merger {
             return Err(Fault::limit(
                 "the number of states with different shapes or booleans",
                 most,
-                "--max-states",
+                crate::refusal::setting("max_states"),
             ));
         }
         Ok(states)

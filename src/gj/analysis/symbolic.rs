@@ -26,7 +26,7 @@ pub struct Symbolic {
 impl Symbolic {
     /// The graph has the program's variables, and after them the threshold for a scalar loss.
     pub fn new(program: &SizedProgram) -> Step<Self> {
-        let budget = Budget::new(program.limits);
+        let budget = program.budget();
         budget.hold(program.variables())?;
         let learned = program
             .declarations

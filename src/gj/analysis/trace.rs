@@ -36,7 +36,7 @@ struct Tracer<'g> {
 type Paired = (NodeId, Rc<Rational>);
 
 pub fn trace(program: &SizedProgram, point: &[Rational], graph: &mut Graph, limits: Limits) -> Trace {
-    let (mut trace, mut budget) = (Trace::default(), Budget::new(limits));
+    let (mut trace, mut budget) = (Trace::default(), program.budget_within(limits));
     let tracer = Tracer { graph, budget: &mut budget, trace: &mut trace };
     let finished = run(program, point, tracer).is_ok();
     Trace { finished, steps: budget.spent() + 2 * point.len() as u64, ..trace }

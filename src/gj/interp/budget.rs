@@ -1,7 +1,12 @@
 //! The stated limits, and the running count against them.
 
 use super::fault::{Cause, Fault, Step};
+use crate::hooks::Hooks;
 use crate::numeric::{Operation, Rational, exact_operation, operation_bits, steps_for_bits};
+use crate::refusal::setting;
+
+/// Well under a millisecond of work.
+const STEPS_BETWEEN_POLLS: u64 = 1 << 14;
 
 /// How much a run or an analysis may use before it is refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,11 +42,19 @@ impl Default for Limits {
 pub struct Budget {
     pub limits: Limits,
     spent: u64,
+    hooks: Hooks,
+    /// The hooks are asked once `spent` reaches this.
+    next_poll: u64,
 }
 
 impl Budget {
     pub fn new(limits: Limits) -> Self {
-        Self { limits, spent: 0 }
+        Self::with_hooks(limits, &Hooks::default())
+    }
+
+    /// The first step asks the hooks, so that many short runs can be cancelled as well as a long one.
+    pub fn with_hooks(limits: Limits, hooks: &Hooks) -> Self {
+        Self { limits, spent: 0, hooks: hooks.clone(), next_poll: 0 }
     }
 
     pub fn spent(&self) -> u64 {
@@ -51,14 +64,24 @@ impl Budget {
     #[inline]
     pub fn spend(&mut self, steps: u64) -> Step<()> {
         self.spent = self.spent.saturating_add(steps);
+        if self.spent >= self.next_poll {
+            self.poll()?;
+        }
         self.afford(0)
+    }
+
+    #[cold]
+    fn poll(&mut self) -> Step<()> {
+        self.hooks.check().map_err(|_| Fault::new(Cause::Cancelled))?;
+        self.next_poll = self.spent.saturating_add(STEPS_BETWEEN_POLLS);
+        Ok(())
     }
 
     /// Refuses at once work that is sure to pass the limit.
     #[inline]
     pub fn afford(&self, steps: u64) -> Step<()> {
         if self.spent.saturating_add(steps) > self.limits.steps {
-            return Err(Fault::limit("the number of steps", self.limits.steps, "--max-steps"));
+            return Err(Fault::limit("the number of steps", self.limits.steps, setting("max_steps")));
         }
         Ok(())
     }
@@ -67,7 +90,7 @@ impl Budget {
     pub fn allocate(&mut self, rows: usize, cols: usize) -> Step<()> {
         let entries = rows.saturating_mul(cols);
         if entries.max(rows).max(cols) > self.limits.entries {
-            return Err(Fault::limit("the size of a matrix", self.limits.entries, "--max-entries"));
+            return Err(Fault::limit("the size of a matrix", self.limits.entries, setting("max_entries")));
         }
         self.spend(entries as u64)
     }
@@ -76,13 +99,13 @@ impl Budget {
     #[inline]
     pub fn hold(&self, nodes: usize) -> Step<()> {
         if nodes > self.limits.nodes {
-            return Err(Fault::limit("the size of the graph", self.limits.nodes, "--max-nodes"));
+            return Err(Fault::limit("the size of the graph", self.limits.nodes, setting("max_nodes")));
         }
         Ok(())
     }
 
     pub fn too_many_bits(&self) -> Box<Fault> {
-        Fault::limit("the size of a number, in bits,", self.limits.bits, "--max-bits")
+        Fault::limit("the size of a number, in bits,", self.limits.bits, setting("max_bits"))
     }
 
     /// Pays for an operation on numbers of this many bits.

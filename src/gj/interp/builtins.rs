@@ -5,7 +5,7 @@ use super::evaluate::Evaluator;
 use super::fault::{Fault, Step};
 use super::value::Value;
 use crate::gj::lang::Builtin;
-use crate::numeric::{Integer, Matrix, Natural};
+use crate::numeric::{Integer, Matrix, Natural, binomial_sum};
 use malachite::base::num::arithmetic::traits::BinomialCoefficient;
 use malachite::base::num::logic::traits::SignificantBits;
 
@@ -50,6 +50,12 @@ impl<A: Arithmetic> Evaluator<A> {
             Builtin::Binom => {
                 let [n, k] = self.integers([first.scalar()?, last.scalar()?], "an argument of `binom`")?;
                 let count = self.binomial(&n, &k)?;
+                self.whole(count)?
+            }
+            Builtin::BinomSum => {
+                let [n, k] =
+                    self.integers([first.scalar()?, last.scalar()?], "an argument of `binom_sum`")?;
+                let count = self.subsets_up_to(&n, &k)?;
                 self.whole(count)?
             }
             Builtin::Xor => {
@@ -102,6 +108,25 @@ impl<A: Arithmetic> Evaluator<A> {
         let factors = u64::try_from(&fewer).unwrap_or(u64::MAX);
         self.arithmetic.budget().compute(factors.saturating_mul(n.significant_bits()))?;
         Ok(Natural::binomial_coefficient(n.unsigned_abs_ref(), &fewer))
+    }
+
+    /// The number of subsets of at most `k` things out of `n`.
+    fn subsets_up_to(&mut self, n: &Integer, k: &Integer) -> Step<Natural> {
+        if *n < 0 {
+            return Err(Fault::invalid("cannot choose from a negative number of things"));
+        }
+        let saturated = |count: &Integer| u64::try_from(count).unwrap_or(u64::MAX);
+        if *k < 0 {
+            return Ok(Natural::from(0u8));
+        }
+        // The larger subsets are the complements of those of at most this size.
+        let rest = n - k - Integer::from(1);
+        if rest < *k {
+            self.arithmetic.budget().compute(saturated(n))?;
+            return Ok((Natural::from(1u8) << saturated(n)) - self.subsets_up_to(n, &rest)?);
+        }
+        self.arithmetic.budget().compute(saturated(k).saturating_mul(n.significant_bits()))?;
+        Ok(binomial_sum(n.unsigned_abs_ref(), saturated(k)))
     }
 }
 

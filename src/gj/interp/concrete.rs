@@ -5,6 +5,7 @@ use super::budget::Budget;
 use super::fault::{Cause, Fault, Step};
 use crate::gj::lang::Comparison;
 use crate::numeric::{Rational, to_float};
+use crate::refusal::{message, setting};
 use malachite::base::num::logic::traits::SignificantBits;
 use std::rc::Rc;
 
@@ -64,9 +65,11 @@ impl Decide for Exact {
 }
 
 fn overflow() -> Box<Fault> {
-    Fault::new(Cause::Limit(
-        "a number is past the limit of floating point; --mode exact has room for it".into(),
-    ))
+    Fault::beyond(message![
+        "a number is past the limit of floating point; ",
+        setting("mode").to("exact"),
+        " has room for it"
+    ])
 }
 
 impl Float {

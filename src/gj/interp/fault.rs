@@ -2,7 +2,7 @@
 
 use crate::gj::lang::program::Function;
 use crate::gj::lang::{Diagnostic, Source, Span};
-use crate::refusal::{Kind, Refusal};
+use crate::refusal::{Kind, Message, Refusal, Setting, message};
 use std::fmt::Display;
 
 pub type Step<T> = Result<T, Box<Fault>>;
@@ -13,9 +13,17 @@ pub enum Cause {
     BrokenAssumption,
     /// A mistake in the program, such as shapes that do not fit.
     Invalid(String),
-    Limit(String),
+    Limit(Limit),
+    /// The caller asked for it. It says nothing of the program, so nothing may go on as after a limit.
+    Cancelled,
     /// Only in an analysis: an index or a size has several possible values, each to be tried in turn.
     SeveralValues,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Limit {
+    pub reason: Message,
+    pub raised_by: Option<Setting>,
 }
 
 #[derive(Clone, Debug)]
@@ -23,7 +31,7 @@ pub struct Fault {
     pub cause: Cause,
     /// The innermost place in the user's text.
     pub span: Option<Span>,
-    pub help: Option<String>,
+    pub help: Option<Message>,
     /// The outermost library function that it happened in.
     within: Option<String>,
 }
@@ -38,8 +46,15 @@ impl Fault {
     }
 
     #[cold]
-    pub fn limit(what: &str, most: impl Display, flag: &str) -> Box<Self> {
-        Self::new(Cause::Limit(format!("{what} is past the limit of {most}; {flag} raises it")))
+    pub fn limit(what: &str, most: impl Display, option: Setting) -> Box<Self> {
+        let reason = message![format!("{what} is past the limit of {most}; "), option, " raises it"];
+        Self::new(Cause::Limit(Limit { reason, raised_by: Some(option) }))
+    }
+
+    /// A limit that no option raises.
+    #[cold]
+    pub fn beyond(reason: impl Into<Message>) -> Box<Self> {
+        Self::new(Cause::Limit(Limit { reason: reason.into(), raised_by: None }))
     }
 
     pub fn no_result(function: &Function) -> Box<Self> {
@@ -51,7 +66,7 @@ impl Fault {
             .with_help("return a test, as in `return sumsq(v) >= r`")
     }
 
-    pub fn with_help(mut self: Box<Self>, help: impl Into<String>) -> Box<Self> {
+    pub fn with_help(mut self: Box<Self>, help: impl Into<Message>) -> Box<Self> {
         self.help = Some(help.into());
         self
     }
@@ -69,25 +84,21 @@ impl Fault {
     }
 
     pub fn to_error(&self, source: &Source) -> Refusal {
-        let reason = match &self.cause {
-            Cause::DivisionByZero => "division by zero",
-            Cause::BrokenAssumption => "the values break this assumption",
-            Cause::SeveralValues => "this integer has several possible values",
-            Cause::Invalid(reason) | Cause::Limit(reason) => reason,
+        let (kind, reason) = match &self.cause {
+            Cause::DivisionByZero => (Kind::Input, "division by zero".into()),
+            Cause::BrokenAssumption => (Kind::Input, "the values break this assumption".into()),
+            Cause::SeveralValues => (Kind::Input, "this integer has several possible values".into()),
+            Cause::Invalid(reason) => (Kind::Input, reason.as_str().into()),
+            Cause::Limit(Limit { reason, raised_by }) => {
+                (Kind::Limit { raised_by: *raised_by }, reason.clone())
+            }
+            Cause::Cancelled => return Refusal::cancelled(),
         };
-        source.error(&Diagnostic {
-            span: self.span.unwrap_or(Span { line: 1, ..Span::default() }),
-            reason: self
-                .within
-                .as_ref()
-                .map_or(reason.to_string(), |function| format!("in {function}: {reason}"))
-                .into(),
-            help: self.help.clone().map(Into::into),
-            kind: if matches!(self.cause, Cause::Limit(_)) {
-                Kind::Limit { raised_by: None }
-            } else {
-                Kind::Input
-            },
-        })
+        let reason = match &self.within {
+            Some(function) => message![format!("in {function}: "), reason],
+            None => reason,
+        };
+        let span = self.span.unwrap_or(Span { line: 1, ..Span::default() });
+        source.error(&Diagnostic { span, reason, help: self.help.clone(), kind })
     }
 }

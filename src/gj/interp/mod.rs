@@ -23,7 +23,7 @@ pub use budget::{Budget, Limits};
 pub use concrete::{Exact, Tagged};
 pub use declaration::{Declaration, Point};
 pub use evaluate::{Evaluator, Operands};
-pub use fault::{Cause, Fault, Step};
+pub use fault::{Cause, Fault, Limit, Step};
 pub use machine::run;
 pub use sized::{Claim, SizedProgram};
 pub use stack::{DEEPEST, STACK_BYTES, with_deep_stack};

@@ -10,6 +10,7 @@ use super::machine::run;
 use super::value::Value;
 use crate::gj::lang::program::{Function, GlobalKind};
 use crate::gj::lang::{self, Measure, Program, Source};
+use crate::hooks::Hooks;
 use crate::numeric::Rational;
 use crate::refusal::{Refusal, Result};
 use std::rc::Rc;
@@ -27,6 +28,8 @@ pub struct Claim {
 pub struct SizedProgram {
     pub program: Program,
     pub limits: Limits,
+    /// Every budget of this program asks them whether to stop.
+    pub hooks: Hooks,
     /// Every `const`, in the order of the source.
     pub constants: Vec<(String, Value<Rational>)>,
     pub declarations: Vec<Declaration>,
@@ -36,6 +39,15 @@ pub struct SizedProgram {
 impl SizedProgram {
     /// Compiles `source`, with `settings` in place of the constants that they name.
     pub fn new(source: Source, settings: &[(String, Rational)], limits: Limits) -> Result<Self> {
+        Self::with_hooks(source, settings, limits, &Hooks::default())
+    }
+
+    pub fn with_hooks(
+        source: Source,
+        settings: &[(String, Rational)],
+        limits: Limits,
+        hooks: &Hooks,
+    ) -> Result<Self> {
         let program = lang::compile(source, limits.depth)?;
         let constants =
             program.globals.iter().filter(|global| matches!(global.kind, GlobalKind::Constant(_)));
@@ -47,16 +59,21 @@ impl SizedProgram {
                 program.source.name
             )));
         }
-        let mut sized =
-            Self { program, limits, constants: Vec::new(), declarations: Vec::new(), claims: Vec::new() };
+        let mut sized = Self {
+            program,
+            limits,
+            hooks: hooks.clone(),
+            constants: Vec::new(),
+            declarations: Vec::new(),
+            claims: Vec::new(),
+        };
         sized.work_out(settings).map_err(|fault| sized.error(&fault))?;
         Ok(sized)
     }
 
     fn work_out(&mut self, settings: &[(String, Rational)]) -> Step<()> {
         let program = &self.program;
-        let mut exact =
-            Evaluator::new(Exact(Budget::new(self.limits)), vec![Value::Unset; program.globals.len()]);
+        let mut exact = Evaluator::new(Exact(self.budget()), vec![Value::Unset; program.globals.len()]);
         for (index, global) in program.globals.iter().enumerate() {
             let GlobalKind::Constant(formula) = &global.kind else { continue };
             exact.globals[index] = match settings.iter().rfind(|(name, _)| *name == global.name) {
@@ -93,6 +110,15 @@ impl SizedProgram {
             self.claims.push(Claim { line: span.line, measure: claim.measure, bound, formula });
         }
         Ok(())
+    }
+
+    /// What one run or analysis may spend.
+    pub fn budget(&self) -> Budget {
+        self.budget_within(self.limits)
+    }
+
+    pub fn budget_within(&self, limits: Limits) -> Budget {
+        Budget::with_hooks(limits, &self.hooks)
     }
 
     pub fn error(&self, fault: &Fault) -> Refusal {
@@ -133,13 +159,13 @@ impl SizedProgram {
     pub fn run_exact(&self, point: &[Rational]) -> Step<Value<Rational>> {
         let variable =
             |_: &mut Exact, index: usize| Ok(Tagged { number: Rc::new(point[index].clone()), known: false });
-        let mut evaluator = self.evaluator(Exact(Budget::new(self.limits)), variable)?;
+        let mut evaluator = self.evaluator(Exact(self.budget()), variable)?;
         Ok(run(&self.program, &self.program.main, &mut evaluator)?.map(|entry| (*entry.number).clone()))
     }
 
     pub fn run_float(&self, point: &[Rational]) -> Step<Value<f64>> {
         let mut evaluator =
-            self.evaluator(Float(Budget::new(self.limits)), |_, index| Float::nearest(&point[index], false))?;
+            self.evaluator(Float(self.budget()), |_, index| Float::nearest(&point[index], false))?;
         Ok(run(&self.program, &self.program.main, &mut evaluator)?.map(|entry| entry.number))
     }
 }

@@ -2,7 +2,7 @@
 
 use super::places;
 use super::variation::Values;
-use crate::gj::interp::{Budget, Cause, Exact, SizedProgram, Tagged, Value, run};
+use crate::gj::interp::{Cause, Exact, SizedProgram, Tagged, Value, run};
 use crate::gj::lang::Role;
 use crate::numeric::Rational;
 use crate::refusal::{Refusal, Result};
@@ -37,7 +37,7 @@ impl<'p> Runner<'p> {
             let values = if role == Role::Parameter { parameters } else { inputs };
             Ok(Tagged { number: Rc::clone(&values[place]), known: false })
         };
-        let evaluator = program.evaluator(Exact(Budget::new(program.limits)), variable);
+        let evaluator = program.evaluator(Exact(program.budget()), variable);
         let mut evaluator = evaluator.map_err(|fault| program.error(&fault))?;
         let result = run(&program.program, &program.program.main, &mut evaluator);
         self.runs += 1;

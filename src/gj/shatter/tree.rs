@@ -92,7 +92,7 @@ fn path(
         Ok(variable)
     };
     let recorder = Recorder {
-        budget: Budget::new(program.limits),
+        budget: program.budget(),
         done: Vec::new(),
         steps: Vec::new(),
         results: FxHashMap::default(),

@@ -28,7 +28,7 @@ pub fn answer(
     point: &[Rational],
     deadline: Option<Instant>,
 ) -> Result<Option<Sides>, Stop> {
-    let exact = Exact(Budget::new(program.limits));
+    let exact = Exact(program.budget());
     let watched = Watched { exact, deadline, next_reading: 0, assumed_tests: 0, last_inequality: None };
     let stop = |fault: Box<Fault>, assumed_tests: usize| match fault.cause {
         Cause::DivisionByZero => Stop::DivisionByZero,
@@ -72,7 +72,7 @@ impl Watched {
         if spent >= self.next_reading {
             self.next_reading = spent + STEPS_BETWEEN_CLOCK_READINGS;
             if is_past(self.deadline) {
-                return Err(Fault::new(Cause::Limit("the time is up".into())));
+                return Err(Fault::beyond("the time is up"));
             }
         }
         Ok(())

@@ -49,7 +49,7 @@ struct Path<'p> {
 
 /// `None` for a path that divides by zero or breaks an assumption, which counts nothing.
 pub fn follow(program: &SizedProgram, functions: &mut Functions, guide: Guide) -> Step<Option<Counted>> {
-    let (budget, (signs, counted)) = (Budget::new(program.limits), Default::default());
+    let (budget, (signs, counted)) = (program.budget(), Default::default());
     let path = Path { functions, guide, budget, signs, open_tests: 0, counted };
     let mut evaluator = program.evaluator(path, |path, variable| Ok(path.variable(variable)))?;
     let result = match run(&program.program, &program.program.main, &mut evaluator) {
@@ -69,7 +69,7 @@ pub fn follow(program: &SizedProgram, functions: &mut Functions, guide: Guide) -
 }
 
 fn too_large() -> Box<Fault> {
-    Fault::new(Cause::Limit("a value is too large for the twin to write out".into()))
+    Fault::beyond("a value is too large for the twin to write out")
 }
 
 impl Path<'_> {

@@ -75,7 +75,8 @@ impl SavedModel {
             self.model.features.iter().map(|feature| (feature.low.0.clone(), feature.high.0.clone()));
         let scaled = scaled_points(&grid, &places, &Scaling { ranges: ranges.collect() });
         let doubt = doubt.or_else(|| self.column_out_of_range(&scaled, &columns));
-        let doubts = file.omissions().into_iter().chain(doubt).collect();
+        let doubts =
+            file.omissions().into_iter().map(|remark| remark.reason.to_string()).chain(doubt).collect();
         Ok(NewPoints { path: path.to_owned(), scaled, doubts })
     }
 

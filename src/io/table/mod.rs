@@ -10,11 +10,10 @@ mod tests;
 
 pub use labels::{Labels, LabelsBuilder};
 
-use super::read_text;
+use super::Input;
 use crate::numeric::Grid;
-use crate::refusal::{Refusal, Result};
+use crate::refusal::{Refusal, Remark, Result};
 use layout::{FirstColumn, Layout};
-use std::path::{Path, PathBuf};
 
 /// The chosen columns of a file. It has at least one row and one feature.
 #[derive(Clone, Debug)]
@@ -25,19 +24,19 @@ pub struct Table {
 
 /// A text table whose separator and header are known. Columns count from 0 here.
 pub struct TextTable {
-    path: PathBuf,
+    input: Input,
     text: String,
     layout: Layout,
 }
 
 impl TextTable {
-    pub fn open(path: &Path) -> Result<Self> {
-        Self::new(path, read_text(path)?)
+    pub fn open(input: &Input) -> Result<Self> {
+        Self::new(input, input.read_text()?)
     }
 
-    fn new(path: &Path, text: String) -> Result<Self> {
-        let layout = Layout::detect(&text).map_err(|fault| fault.locate(path, &text))?;
-        Ok(Self { path: path.to_owned(), text, layout })
+    fn new(input: &Input, text: String) -> Result<Self> {
+        let layout = Layout::detect(&text).map_err(|fault| fault.locate(input, &text))?;
+        Ok(Self { input: input.clone(), text, layout })
     }
 
     /// The columns of data: all but gaps and a row index.
@@ -47,7 +46,7 @@ impl TextTable {
     }
 
     /// A sentence for each kind of column that `columns` leaves out.
-    pub fn omissions(&self) -> Vec<String> {
+    pub fn omissions(&self) -> Vec<Remark> {
         let Layout { void, full_width, first_column, .. } = &self.layout;
         let mut empty = (0..void.len().max(*full_width)).filter(|&col| void.get(col) != Some(&false));
         let gaps = empty.next().map(|first| match empty.count() {
@@ -55,7 +54,8 @@ impl TextTable {
             more => format!("column {} and {more} more are empty, and are left out", first + 1),
         });
         let index = "column 1 has no name and counts the rows, and is left out";
-        (*first_column == FirstColumn::Index).then(|| index.into()).into_iter().chain(gaps).collect()
+        let index = (*first_column == FirstColumn::Index).then(|| index.into());
+        index.into_iter().chain(gaps).map(|said| Remark::new(said).at(self.input.place())).collect()
     }
 
     pub fn text(&self) -> &str {
@@ -74,7 +74,7 @@ impl TextTable {
 
     /// `features` ascend, and they and `label` are distinct members of `columns`.
     pub fn read(&self, features: &[usize], label: Option<usize>) -> Result<Table> {
-        self.read_by(features, label, true).map_err(|fault| fault.locate(&self.path, &self.text))
+        self.read_by(features, label, true).map_err(|fault| fault.locate(&self.input, &self.text))
     }
 
     fn read_by(
@@ -126,11 +126,11 @@ impl Fault {
         Self { col: Some(col), ..Self::row(start, cause) }
     }
 
-    fn locate(self, path: &Path, text: &str) -> Refusal {
+    fn locate(self, input: &Input, text: &str) -> Refusal {
         let line = self.row.map(|start| format!(": line {}", dialect::line_breaks(&text[..start]) + 1));
         let column = self.col.map(|col| format!(", column {}", col + 1));
         let place = line.unwrap_or_default() + &column.unwrap_or_default();
-        Refusal::input(format!("{}{place}: {}", path.display(), self.cause))
+        Refusal::input(format!("{input}{place}: {}", self.cause))
     }
 }
 

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 fn open(text: &str) -> Result<TextTable> {
-    TextTable::new(Path::new("t.csv"), text.to_owned())
+    TextTable::new(&Input::file("t.csv"), text.to_owned())
 }
 
 fn spelt(grid: &Grid) -> String {
@@ -58,7 +58,12 @@ fn every_column_that_is_left_out_is_mentioned() {
         ("a;;b;;\n1;;2;;\n3;;4;;", "column 2 and 2 more are empty"),
         (",a,b\n0,1,2\n1,3,4", "column 1 has no name and counts the rows"),
     ] {
-        let omissions = open(text).unwrap().omissions().concat();
+        let omissions = open(text)
+            .unwrap()
+            .omissions()
+            .iter()
+            .map(|remark| remark.reason.to_string())
+            .collect::<String>();
         assert_eq!(omissions.split(", and").next(), Some(mentioned), "{text:?}");
         assert_eq!(matrix(text).as_deref(), Ok("1 2; 3 4"), "{text:?}");
     }

@@ -146,9 +146,8 @@ impl<'p> Explorer<'p> {
         };
         match &fault.cause {
             Cause::Invalid(reason) if self.merger.pooled_integers => {
-                fault.cause = Cause::Limit(format!(
-                    "past the limit on states, the analyser cannot rule out that {reason}"
-                ));
+                let reason = format!("past the limit on states, the analyser cannot rule out that {reason}");
+                fault.cause = Fault::beyond(reason).cause;
             }
             Cause::Invalid(_) => return fault,
             _ => {}

@@ -17,6 +17,7 @@ mod dimension;
 mod ideal;
 mod meter;
 mod number;
+pub mod patterns;
 mod shattering;
 
 pub use bound::program_digest;

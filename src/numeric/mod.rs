@@ -10,6 +10,7 @@ mod operation;
 mod parse;
 mod random;
 mod root;
+pub mod serial;
 mod solve;
 mod sparse;
 mod vector;

@@ -47,6 +47,7 @@ pub fn json(summary: &Summary, accuracy: &Accuracy) -> Map<String, Value> {
 pub(super) fn samples_json(samples: &Samples, accuracy: &Accuracy) -> Value {
     json!({
         "count": count(&samples.count),
+        "uniform_count": count(&samples.uniform_count),
         "eps": exact(&accuracy.eps),
         "delta": exact(&accuracy.delta),
         "range": [exact(&accuracy.low), exact(&accuracy.high)],

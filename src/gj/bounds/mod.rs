@@ -1,9 +1,20 @@
-//! Sign patterns, dimensions and sample counts, as pure functions. Reals round to their safe side.
+//! Patterns, dimensions and sample counts, as pure functions. Reals round to their safe side.
 
-mod dimension;
+mod accuracy;
+mod arrangement;
+mod cuts;
 mod held_out;
+mod patterns;
 mod samples;
+mod search;
+mod signs;
+#[cfg(test)]
+mod tests;
 
-pub use dimension::{Complexity, classic_pdim_upper};
+pub use accuracy::Accuracy;
+pub use arrangement::Arrangement;
+pub use cuts::Cuts;
 pub use held_out::{HeldOut, HeldOutMethod, error_rate_upper};
-pub use samples::{Accuracy, Samples};
+pub use patterns::Patterns;
+pub use samples::{SampleClaim, Samples};
+pub use signs::{Complexity, classic_pdim_upper};

@@ -1,133 +1,148 @@
-//! From sign patterns to uniform convergence.
+//! From patterns to sample counts. docs/reference/bounds.md has the proof.
 //!
-//! With probability 1 − δ over s samples, every parameter's mean loss is within
-//! u(s) = w (√(2 ln B(s) / s) + √(ln(2/δ) / (2s))) of its expectation, for a loss in a range of width w.
-//! The empirical risk minimiser is then within 2u(s) of the best.
+//! For a loss in a range of width w, let g = (1 + 1/K) √(ln B((K + 1) s) / (2s)). Over s samples, each of
+//! these fails with a chance of at most δ:
+//! - the parameters that are best on the sample are within w (g + √(2 ln(1/δ) / s)) of the best possible;
+//! - every mean loss is within u = w (g + √(ln(2/δ) / (2s))) of its expectation.
 
-use super::Complexity;
+use super::patterns::with_margin;
+use super::search::least_solution;
+use super::{Accuracy, Patterns};
 use crate::numeric::logarithm::ln_rational;
-use crate::numeric::{Natural, Rational, sqrt_above};
-use malachite::base::num::arithmetic::traits::{Ceiling, Square};
+use crate::numeric::{Natural, Rational, serial, sqrt_above};
+use malachite::base::num::arithmetic::traits::{Ceiling, Square, UnsignedAbs};
 use malachite::base::num::basic::traits::{One, Two};
 use malachite::base::num::conversion::traits::RoundingFrom;
 use malachite::base::rounding_modes::RoundingMode;
+use serde::ser::{Serialize, Serializer};
 
-/// An excess risk of `eps` with probability 1 − `delta`, for a loss in `low..=high`.
-/// It needs `eps` > 0, 0 < `delta` < 1 and `low` < `high`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Accuracy {
-    pub eps: Rational,
-    pub delta: Rational,
-    pub low: Rational,
-    pub high: Rational,
-}
+/// K, the ghost instances for each real one. Any K is sound, and the count is nearly flat around this one.
+const GHOSTS: u32 = 30;
 
-impl Accuracy {
-    pub fn width(&self) -> Rational {
-        &self.high - &self.low
-    }
+/// Past this much work the estimate of ln B is within a third of a percent, and much quicker.
+const EXACT_WORK: u64 = 1 << 14;
 
-    /// For each of two bounds that must hold together.
-    pub fn with_half_delta(&self) -> Self {
-        Self { delta: &self.delta >> 1u8, ..self.clone() }
-    }
-}
-
-impl Default for Accuracy {
-    fn default() -> Self {
-        let over = |below: u32| Rational::from_unsigneds(1, below);
-        Self { eps: over(10), delta: over(20), low: 0.into(), high: 1.into() }
-    }
-}
-
-/// How many samples suffice, and the excess risk 2u that they leave.
-#[derive(Clone, Debug, PartialEq)]
+/// How many samples suffice. It serialises to the JSON key `samples`.
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
 pub struct Samples {
+    /// With this many, the parameters that are best on the sample are within `eps` of the best possible.
+    #[serde(serialize_with = "serial::count")]
     pub count: Natural,
+    /// With this many, every mean loss is within `eps`/2 of its expectation.
+    #[serde(serialize_with = "serial::count")]
+    pub uniform_count: Natural,
+    #[serde(serialize_with = "serial::exact")]
+    pub eps: Rational,
+    #[serde(serialize_with = "serial::exact")]
+    pub delta: Rational,
+    #[serde(serialize_with = "ends")]
+    pub range: [Rational; 2],
+    /// The size of the user's sample.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub given: Option<u64>,
+    /// At the size `given`, or else at `count`. It is rounded up.
     pub excess_risk: f64,
 }
 
-impl Complexity {
-    /// The least s with 2u(s) ≤ ε, for u rounded up.
+/// What a certificate claims of [`Samples`].
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+pub struct SampleClaim {
+    #[serde(serialize_with = "serial::count")]
+    count: Natural,
+    #[serde(serialize_with = "serial::count")]
+    uniform_count: Natural,
+    #[serde(serialize_with = "serial::exact")]
+    eps: Rational,
+    #[serde(serialize_with = "serial::exact")]
+    delta: Rational,
+    #[serde(serialize_with = "ends")]
+    range: [Rational; 2],
+}
+
+fn ends<S: Serializer>(range: &[Rational; 2], out: S) -> Result<S::Ok, S::Error> {
+    range.each_ref().map(Rational::to_string).serialize(out)
+}
+
+impl Samples {
+    pub fn claim(&self) -> SampleClaim {
+        let Self { count, uniform_count, eps, delta, range, .. } = self.clone();
+        SampleClaim { count, uniform_count, eps, delta, range }
+    }
+
+    /// What suffices for both of two bounds that were made for one accuracy.
+    pub fn covering(&self, other: &Self) -> Self {
+        Self {
+            count: (&self.count).max(&other.count).clone(),
+            uniform_count: (&self.uniform_count).max(&other.uniform_count).clone(),
+            excess_risk: self.excess_risk.max(other.excess_risk),
+            ..self.clone()
+        }
+    }
+}
+
+impl Patterns {
+    /// The least counts that reach the accuracy, for risks that are rounded up.
     pub fn samples(&self, accuracy: &Accuracy) -> Samples {
-        // The condition reads s ≥ needed(s), and needed never falls, so no step passes the least solution.
-        let mut count = Natural::ONE;
-        loop {
-            let needed = ceiling((self.risk_times_root(&count, accuracy) / &accuracy.eps).square());
-            if needed <= count {
-                return Samples { excess_risk: self.excess_risk(&count, accuracy), count };
-            }
-            count = needed;
+        let (of_best, uniform) = (Risk::of_best(self, accuracy), Risk::uniform(self, accuracy));
+        let count = of_best.least_count(Natural::ONE, &accuracy.eps);
+        let excess_risk = of_best.at(&accuracy.samples.map_or_else(|| count.clone(), Natural::from));
+        Samples {
+            uniform_count: uniform.least_count(count.clone(), &accuracy.eps),
+            count,
+            eps: accuracy.eps.clone(),
+            delta: accuracy.delta.clone(),
+            range: [accuracy.low.clone(), accuracy.high.clone()],
+            given: accuracy.samples,
+            excess_risk,
         }
     }
 
-    /// 2u(s), rounded up. It is infinite without samples.
+    /// How far the parameters that are best on a sample of this size may be from the best possible. It is
+    /// rounded up, and infinite without samples.
     pub fn excess_risk(&self, samples: &Natural, accuracy: &Accuracy) -> f64 {
+        Risk::of_best(self, accuracy).at(samples)
+    }
+
+    /// 2u, rounded up. Half of it bounds the gap between every mean loss and its expectation.
+    pub fn uniform_excess_risk(&self, samples: &Natural, accuracy: &Accuracy) -> f64 {
+        Risk::uniform(self, accuracy).at(samples)
+    }
+}
+
+/// factor · (g + tail/√s), as a function of s.
+struct Risk<'a> {
+    patterns: &'a Patterns,
+    factor: Rational,
+    tail: Rational,
+}
+
+impl<'a> Risk<'a> {
+    fn of_best(patterns: &'a Patterns, accuracy: &Accuracy) -> Self {
+        let confidence = with_margin(ln_rational(&(Rational::ONE / &accuracy.delta)).high);
+        Self { patterns, factor: accuracy.width(), tail: sqrt_above(confidence << 1u8) }
+    }
+
+    fn uniform(patterns: &'a Patterns, accuracy: &Accuracy) -> Self {
+        let confidence = with_margin(ln_rational(&(Rational::TWO / &accuracy.delta)).high);
+        Self { patterns, factor: accuracy.width() << 1u8, tail: sqrt_above(confidence >> 1u8) }
+    }
+
+    /// At least the risk times √s.
+    fn times_root(&self, samples: &Natural) -> Rational {
+        let capacity = self.patterns.ln_above(&(samples * Natural::from(GHOSTS + 1)), EXACT_WORK);
+        let spread = Rational::from_unsigneds(GHOSTS + 1, GHOSTS) * sqrt_above(capacity >> 1u8);
+        &self.factor * (spread + &self.tail)
+    }
+
+    fn at(&self, samples: &Natural) -> f64 {
         if *samples == 0 {
             return f64::INFINITY;
         }
-        let risk =
-            self.risk_times_root(samples, accuracy) * sqrt_above(Rational::ONE / Rational::from(samples));
+        let risk = self.times_root(samples) * sqrt_above(Rational::ONE / Rational::from(samples));
         f64::rounding_from(risk, RoundingMode::Ceiling).0
     }
 
-    /// At least 2u(s) · √s.
-    fn risk_times_root(&self, samples: &Natural, accuracy: &Accuracy) -> Rational {
-        let capacity = self.ln_patterns(samples).high << 1u8;
-        let confidence = ln_rational(&(Rational::TWO / &accuracy.delta)).high >> 1u8;
-        (accuracy.width() * (sqrt_above(capacity) + sqrt_above(confidence))) << 1u8
-    }
-}
-
-fn ceiling(x: Rational) -> Natural {
-    Natural::try_from(x.ceiling()).unwrap_or_default()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::numeric::{parse_exact, to_float};
-    use malachite::base::num::conversion::traits::SciMantissaAndExponent;
-    use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
-
-    fn plain_risk(c: &Complexity, s: u64, accuracy: &Accuracy) -> f64 {
-        let (mantissa, exponent): (f64, u64) = (&c.patterns(&s.into())).sci_mantissa_and_exponent();
-        let (ln_patterns, s) = (mantissa.ln() + exponent as f64 * 2f64.ln(), s as f64);
-        let confidence = (2.0 / to_float(&accuracy.delta)).ln() / (2.0 * s);
-        2.0 * to_float(&accuracy.width()) * ((2.0 * ln_patterns / s).sqrt() + confidence.sqrt())
-    }
-
-    #[test]
-    fn without_predicates_only_the_confidence_term_is_left() {
-        let constant = Complexity { parameters: 3, degree: 0u8.into(), polynomials: 0u8.into() };
-        // 2 ln 40 / 0.01 = 737.8
-        assert_eq!(constant.samples(&Accuracy::default()).count, 738);
-        assert_eq!(constant.excess_risk(&0u8.into(), &Accuracy::default()), f64::INFINITY);
-    }
-
-    #[test]
-    fn extreme_sizes_end() {
-        let c = Complexity { parameters: 1 << 40, degree: Natural::ONE << 130u8, polynomials: 9u8.into() };
-        let accuracy = Accuracy { eps: parse_exact("1e-100").unwrap(), ..Accuracy::default() };
-        assert!((c.samples(&accuracy).excess_risk / 1e-100 - 1.0).abs() < 1e-12);
-    }
-
-    proptest! {
-        #![proptest_config(ProptestConfig { cases: 48, rng_seed: RngSeed::Fixed(2), ..Default::default() })]
-
-        #[test]
-        fn the_count_is_the_least_that_suffices(
-            parameters in 1..700u64, degree in 1..999u32, polynomials in 0..99u32, tenths in 1..60u32, high in 1..4u32
-        ) {
-            let c = Complexity { parameters, degree: degree.into(), polynomials: polynomials.into() };
-            let eps = Rational::from_unsigneds(tenths, 10);
-            let accuracy = Accuracy { eps, high: high.into(), ..Accuracy::default() };
-            let samples = c.samples(&accuracy);
-            let count = u64::try_from(&samples.count).unwrap();
-            prop_assert!((samples.excess_risk / plain_risk(&c, count, &accuracy) - 1.0).abs() < 1e-12);
-            prop_assert!(samples.excess_risk <= accuracy.eps);
-            prop_assert!(count == 1 || plain_risk(&c, count - 1, &accuracy) > accuracy.eps);
-        }
+    fn least_count(&self, start: Natural, eps: &Rational) -> Natural {
+        least_solution(start, |samples| (self.times_root(samples) / eps).square().ceiling().unsigned_abs())
     }
 }

@@ -95,10 +95,9 @@ impl Bounds {
 
     /// Enough for each sketch.
     pub fn samples(&self) -> Samples {
-        self.other_side.iter().fold(self.best().samples.clone(), |ours, other| Samples {
-            count: ours.count.max(other.best.samples.count.clone()),
-            excess_risk: ours.excess_risk.max(other.best.samples.excess_risk),
-        })
+        self.other_side
+            .iter()
+            .fold(self.best().samples.clone(), |ours, other| ours.covering(&other.best.samples))
     }
 
     pub fn is_contradicted(&self) -> bool {

@@ -58,7 +58,7 @@ impl Guarantee {
             parameters: form.complexity.parameters + other_sketch as u64,
             pdim_upper: form.complexity.pdim_upper(),
             needed: form.complexity.samples(&accuracy),
-            excess_risk: form.complexity.excess_risk(&count.into(), &accuracy),
+            excess_risk: form.complexity.by_cuts().uniform_excess_risk(&count.into(), &accuracy),
             complexity: form.complexity,
             accuracy,
         })

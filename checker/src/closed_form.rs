@@ -3,7 +3,7 @@
 //! docs/formats/certificate-closed-form.md defines the format.
 
 use super::dimension::{SIGN_PATTERN_THEOREM, covers, outgrows_patterns};
-use super::{Checked, Findings, number::integer, unreadable};
+use super::{Case, Checked, Conclusion, number::integer, unreadable};
 use num_bigint::BigInt;
 use serde::Deserialize;
 use serde_json::Number;
@@ -40,7 +40,8 @@ fn binomials(n: u64, k: u64) -> (BigInt, BigInt) {
     })
 }
 
-pub fn check(Certificate { claims }: &Certificate) -> Checked<Findings> {
+pub fn check(case: &Case) -> Checked<Conclusion> {
+    let Certificate { claims } = &case.read()?;
     let &Claims { n, d, m, k, sparsity, ref pdim_upper, .. } = claims;
     let (algorithm, method) = (claims.algorithm.as_str(), claims.method.as_str());
     let is_possible = (1..=m.min(d)).contains(&k) && (1..=m).contains(&sparsity) && m <= n;
@@ -73,5 +74,9 @@ pub fn check(Certificate { claims }: &Certificate) -> Checked<Findings> {
     let proved = format!("The measures are at least the closed form's, and give pdim_upper = {pdim_upper}.");
     let form =
         format!("The closed form for {algorithm} by the {method} method, from docs/reference/algorithms.md.");
-    Ok(Findings { proved: vec![proved], trusted: vec![form, SIGN_PATTERN_THEOREM.into()] })
+    let mut conclusion = Conclusion::default();
+    conclusion.prove(proved, &[]);
+    conclusion.trust(form);
+    conclusion.trust(SIGN_PATTERN_THEOREM);
+    Ok(conclusion)
 }

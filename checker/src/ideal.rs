@@ -1,7 +1,7 @@
 //! The rules for an approximate vanishing ideal, as docs/formats/certificate-ideal.md states them.
 
 use super::number::{compare, integer, rational};
-use super::{Checked, Failure, Findings, Meter, unreadable, wrong};
+use super::{Case, Checked, Conclusion, Failure, Meter, unreadable, wrong};
 use num_bigint::BigInt;
 use num_rational::BigRational;
 use num_traits::{One, Signed, Zero};
@@ -19,7 +19,7 @@ pub trait Points {
 }
 
 /// Reads these feature columns and this label column, which count from 1.
-pub type ReadPoints<'a> = dyn Fn(&[usize], Option<usize>) -> Result<Box<dyn Points>, String> + 'a;
+pub type ReadPoints<'a> = dyn Fn(&[usize], Option<usize>) -> Result<Box<dyn Points>, String> + Sync + 'a;
 
 #[derive(Deserialize)]
 pub struct Certificate {
@@ -72,16 +72,16 @@ struct Rules<'a> {
     meter: Meter,
 }
 
-pub fn check(certificate: &Certificate, data: Option<&ReadPoints>) -> Checked<Findings> {
-    let Certificate { claims, ideals } = certificate;
+pub fn check(case: &Case) -> Checked<Conclusion> {
+    let Certificate { claims, ideals } = &case.read()?;
     let (psi, radius) = (rational(&claims.psi)?, rational(&claims.tau)? - BigRational::one());
     require!(!psi.is_negative() && radius.numer() >= radius.denom(), "psi must be ≥ 0 and tau ≥ 2");
     check_columns(claims)?;
-    let Some(read) = data else {
+    let Some(read) = case.surroundings.data else {
         return unreadable("an ideal is checked against its points; give --data FILE");
     };
     let points = read(&claims.features, claims.label).map_err(Failure::Unreadable)?;
-    let rules = Rules { psi, radius, order: &claims.order, meter: Meter::new(1e12, 5e8) };
+    let rules = Rules { psi, radius, order: &claims.order, meter: case.meter(1e12, 5e8) };
     let scaled = claims.order.iter().map(|x| rules.scaled_column(&*points, x - 1, &claims.scale));
     let (mut columns, denominators): (Vec<Vec<BigInt>>, Vec<BigInt>) = scaled.collect::<Checked<_>>()?;
     let mut groups: BTreeMap<&str, BTreeMap<Vec<BigInt>, u64>> = BTreeMap::new();
@@ -89,7 +89,7 @@ pub fn check(certificate: &Certificate, data: Option<&ReadPoints>) -> Checked<Fi
         let point = columns.iter_mut().map(|column| std::mem::take(&mut column[row])).collect();
         *groups.entry(points.label(row)).or_default().entry(point).or_default() += 1;
     }
-    let mut proved = Vec::new();
+    let mut conclusion = Conclusion::default();
     for Ideal { label, steps } in ideals {
         let name = if claims.label.is_some() { format!("label {label:?}") } else { "all points".into() };
         let Some(points) = groups.remove(label.as_str()) else {
@@ -98,15 +98,25 @@ pub fn check(certificate: &Certificate, data: Option<&ReadPoints>) -> Checked<Fi
         let count: u64 = points.values().sum();
         rules.replay(&name, steps, &Sample { points, denominators: &denominators })?;
         let generators = steps.iter().filter(|step| step.accepted).count();
-        proved.push(format!(
+        conclusion.prove(format!(
             "{name} ({count} points): the {generators} generators vanish approximately, and for each of the {} \
              other border terms no polynomial in the terms of O before it does",
             steps.len() - generators
-        ));
+        ), &[]);
     }
     require!(groups.is_empty(), "no ideal for the labels {:?}", groups.keys().take(5).collect::<Vec<_>>());
     let reader = "The table reader, which gives the data file's numbers and labels.";
-    Ok(Findings { proved, trusted: vec![reader.into()] })
+    conclusion.trust(reader);
+    Ok(conclusion)
+}
+
+pub fn rehearse(case: &Case, _points: &dyn Points) -> Checked<()> {
+    let Certificate { claims, ideals } = &case.read()?;
+    rational(&claims.psi).and(rational(&claims.tau))?;
+    let steps = ideals.iter().flat_map(|ideal| &ideal.steps);
+    steps
+        .flat_map(|step| step.numerators.iter().chain([&step.denominator]))
+        .try_for_each(|text| integer(text).map(drop))
 }
 
 /// The features ascend, the label is none of them, and `order` lists each variable once.

@@ -1,6 +1,7 @@
-//! Verifies certificates. It uses no other part of this crate, and searches for nothing.
+//! Verifies gjcheck's certificates. It uses nothing of gjcheck itself, and searches for nothing.
 //!
-//! docs/formats/certificates.md defines the format.
+//! [`verify`] reads a certificate's envelope and hands the rest to the rules of its kind, each of which is
+//! one module. docs/formats/certificates.md defines the format.
 
 /// Fails unless the condition holds. The message names the step.
 macro_rules! require {
@@ -13,92 +14,80 @@ macro_rules! require {
 
 mod bound;
 mod closed_form;
+mod conclusion;
 mod dimension;
+mod envelope;
+mod failure;
 mod ideal;
+pub mod language;
 mod meter;
 mod number;
 pub mod patterns;
 mod shattering;
 
 pub use bound::program_digest;
+pub use conclusion::{Conclusion, Hypothesis, Proved};
+pub use envelope::{Envelope, FORMAT, Kind, Version};
+pub use failure::Failure;
 pub use ideal::{Points, ReadPoints};
+pub use meter::{Meter, Watcher};
 
-use meter::Meter;
-use serde::Deserialize;
-use serde_json::Value;
+use envelope::Case;
+use failure::{Checked, unreadable, wrong};
+use std::sync::Arc;
 
-pub const FORMAT: &str = "gjcheck-certificate";
-pub const VERSION: u64 = 1;
-/// Each takes up to about 100 bytes once it is read.
-const MAX_ITEMS: usize = 40_000_000;
+/// Holds the deepest program that [`language`] reads. Untouched pages cost nothing.
+const STACK_BYTES: usize = 128 << 20;
+
+/// What a check may use besides the certificate.
+#[derive(Clone, Default)]
+pub struct Surroundings<'a> {
+    /// Only an ideal needs it.
+    pub data: Option<&'a ReadPoints<'a>>,
+    pub watcher: Option<Arc<dyn Watcher>>,
+}
 
 /// A certificate whose claims follow from its evidence.
 #[derive(Clone, Debug)]
 pub struct Verified {
-    pub claims: Value,
-    /// What was checked, a sentence each.
-    pub proved: Vec<String>,
-    /// What the claims rest on that was not checked.
-    pub trusted: Vec<String>,
+    pub envelope: Envelope,
+    pub conclusion: Conclusion,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Failure {
-    /// The certificate or its data cannot be read, or is past a limit. This says nothing of the claims.
-    Unreadable(String),
-    /// The evidence does not show the claims. The message names the step that fails.
-    Wrong(String),
-}
-
-type Checked<T> = Result<T, Failure>;
-
-/// What the rules for one kind of certificate conclude.
-struct Findings {
-    proved: Vec<String>,
-    trusted: Vec<String>,
-}
-
-#[derive(Deserialize)]
-struct Envelope {
-    format: Option<String>,
-    version: Option<u64>,
-    #[serde(default)]
-    kind: Value,
-    #[serde(default)]
-    claims: Value,
-}
-
-/// Only an ideal needs `data`.
+/// Checks the JSON text of a certificate. Only an ideal needs `data`.
 pub fn verify(text: &str, data: Option<&ReadPoints>) -> Result<Verified, Failure> {
-    if text.bytes().filter(|byte| matches!(byte, b'{' | b'[' | b',')).count() > MAX_ITEMS {
-        return unreadable(format!("it is past the checker's limit of {MAX_ITEMS} JSON values"));
-    }
-    let envelope: Envelope = parse(text)?;
-    if envelope.format.as_deref() != Some(FORMAT) {
-        return unreadable(format!("not a certificate: its `format` is not \"{FORMAT}\""));
-    }
-    if envelope.version != Some(VERSION) {
-        let found = envelope.version.map_or("no version".into(), |version| format!("version {version}"));
-        return unreadable(format!("it has {found}, and this checker reads version {VERSION}"));
-    }
-    let Findings { proved, trusted } = match envelope.kind.as_str() {
-        Some("bound") => bound::check(&parse(text)?, text.len() as f64)?,
-        Some("closed-form") => closed_form::check(&parse(text)?)?,
-        Some("ideal") => ideal::check(&parse(text)?, data)?,
-        Some("shattering") => shattering::check(&parse(text)?)?,
-        _ => return unreadable(format!("the kind {} is unknown", envelope.kind)),
+    verify_in(text, &Surroundings { data, watcher: None })
+}
+
+/// [`verify`], for a caller who follows the check and may stop it.
+pub fn verify_in(text: &str, surroundings: &Surroundings) -> Result<Verified, Failure> {
+    on_deep_stack(|| judge(text, surroundings))
+}
+
+/// For the writer of an ideal's certificate: finds out quickly whether it can be read, and checked within
+/// the limits. Success proves nothing of its claims.
+pub fn rehearse(text: &str, points: &dyn Points, surroundings: &Surroundings) -> Result<(), Failure> {
+    ideal::rehearse(&Case::new(text, &Envelope::read(text)?, surroundings), points)
+}
+
+fn on_deep_stack<T: Send>(work: impl FnOnce() -> Checked<T> + Send) -> Checked<T> {
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
+        match thread.spawn_scoped(scope, work) {
+            Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            Err(cause) => unreadable(format!("the checker's thread cannot start: {cause}")),
+        }
+    })
+}
+
+fn judge(text: &str, surroundings: &Surroundings) -> Checked<Verified> {
+    let envelope = Envelope::read(text)?;
+    let case = Case::new(text, &envelope, surroundings);
+    let conclusion = match envelope.kind {
+        Kind::Bound => bound::check(&case)?,
+        Kind::ClosedForm => closed_form::check(&case)?,
+        Kind::Ideal => ideal::check(&case)?,
+        Kind::Shattering => shattering::check(&case)?,
     };
-    Ok(Verified { claims: envelope.claims, proved, trusted })
-}
-
-fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Checked<T> {
-    serde_json::from_str(text).or_else(|cause| unreadable(format!("not a readable certificate: {cause}")))
-}
-
-fn unreadable<T>(cause: impl Into<String>) -> Checked<T> {
-    Err(Failure::Unreadable(cause.into()))
-}
-
-fn wrong<T>(step: impl Into<String>) -> Checked<T> {
-    Err(Failure::Wrong(step.into()))
+    Ok(Verified { envelope, conclusion })
 }

@@ -1,37 +1,76 @@
 //! Bounds the checker's time and memory. Each step is paid for before it is done.
 
-use super::{Checked, unreadable};
+use crate::{Checked, Failure, unreadable};
 use num_traits::AsPrimitive;
 use std::cell::Cell;
+use std::sync::Arc;
 
-/// What is left of each. They are floats, so that no estimate overflows.
+/// The work between two questions to the watcher: a few milliseconds.
+const WORK_BETWEEN_QUESTIONS: f64 = 1e6;
+
+/// Follows a check from outside.
+pub trait Watcher: Send + Sync {
+    /// Hears that more work was done, and says whether to go on.
+    fn may_go_on(&self) -> bool;
+}
+
+/// What is left of a budget. The amounts are floats, so that no estimate overflows.
 #[derive(Default)]
 pub struct Meter {
     work: Cell<f64>,
     words: Cell<f64>,
-}
-
-fn take(left: &Cell<f64>, amount: f64, what: &str) -> Checked<()> {
-    left.set(left.get() - amount);
-    if left.get() >= 0.0 { Ok(()) } else { unreadable(format!("it is past the checker's limit on {what}")) }
+    work_since_question: Cell<f64>,
+    watcher: Option<Arc<dyn Watcher>>,
 }
 
 impl Meter {
+    /// A unit of work is about one product of machine words. Memory is counted in words of 64 bits.
     pub fn new(work: f64, words: f64) -> Self {
-        Self { work: Cell::new(work), words: Cell::new(words) }
+        Self { work: Cell::new(work), words: Cell::new(words), ..Self::default() }
     }
 
-    /// A unit is about one product of machine words.
+    pub fn watched_by(self, watcher: Option<Arc<dyn Watcher>>) -> Self {
+        Self { watcher, ..self }
+    }
+
     pub fn spend(&self, work: impl AsPrimitive<f64>) -> Checked<()> {
-        take(&self.work, work.as_(), "work")
+        take(&self.work, work.as_(), "work")?;
+        self.note(work.as_())
     }
 
+    /// Asks the watcher now and then. A long step that was paid for in advance calls this as it goes.
+    pub fn note(&self, work: f64) -> Checked<()> {
+        let unreported = self.work_since_question.get() + work;
+        let is_due = unreported >= WORK_BETWEEN_QUESTIONS;
+        self.work_since_question.set(if is_due { 0.0 } else { unreported });
+        match &self.watcher {
+            Some(watcher) if is_due && !watcher.may_go_on() => Err(Failure::Cancelled),
+            _ => Ok(()),
+        }
+    }
+
+    /// Pays for memory that is kept.
     pub fn hold(&self, words: impl AsPrimitive<f64>) -> Checked<()> {
         take(&self.words, words.as_(), "memory")
     }
 
     /// Pays for working out this many words, which must fit in memory but are not kept.
     pub fn pass(&self, words: f64) -> Checked<()> {
-        self.spend(2.0 * words).and(self.hold(words)).and(self.hold(-words))
+        self.spend(2.0 * words)?;
+        self.hold(words)?;
+        self.hold(-words)
     }
+
+    /// Does `work`, which keeps nothing, and takes back the memory that it held.
+    pub fn passing<T>(&self, work: impl FnOnce() -> Checked<T>) -> Checked<T> {
+        let words = self.words.get();
+        let result = work()?;
+        self.words.set(words);
+        Ok(result)
+    }
+}
+
+fn take(left: &Cell<f64>, amount: f64, what: &str) -> Checked<()> {
+    left.set(left.get() - amount);
+    if left.get() >= 0.0 { Ok(()) } else { unreadable(format!("it is past the checker's limit on {what}")) }
 }

@@ -37,6 +37,18 @@ pub fn long_rational(text: &str, meter: &Meter) -> Checked<BigRational> {
     fraction.map_or_else(|| unreadable(format!("`{text:.40}` divides by zero")), Ok)
 }
 
+/// Reads a number as a program spells it: `12`, `.5` or `1.5e-3`.
+pub fn literal(text: &str, meter: &Meter) -> Checked<BigRational> {
+    let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
+    let Ok(exponent) = exponent.parse::<i32>() else {
+        return unreadable(format!("the exponent of `{text:.40}` is past the checker's limit"));
+    };
+    let digits = text.len() as f64 + f64::from(exponent.unsigned_abs());
+    meter.spend(digits * digits / 32.0)?;
+    meter.hold(digits / 16.0)?;
+    Ok(long_rational(mantissa, meter)? * BigRational::from(BigInt::from(10)).pow(exponent))
+}
+
 /// Denominators are positive. `Ord` and `Eq` on the fractions themselves recurse without a bound.
 pub fn compare(a: &BigRational, b: &BigRational) -> Ordering {
     (a.numer() * b.denom()).cmp(&(b.numer() * a.denom()))

@@ -3,7 +3,7 @@
 //! docs/formats/certificate-shattering.md defines the format.
 
 use super::number::{compare, rational, true_signs};
-use super::{Checked, Findings, Meter, program_digest};
+use super::{Case, Checked, Conclusion, Meter, program_digest};
 use num_rational::BigRational;
 use num_traits::{Signed, Zero};
 use serde::Deserialize;
@@ -58,7 +58,8 @@ impl TryFrom<String> for Operand {
     }
 }
 
-pub fn check(certificate: &Certificate) -> Checked<Findings> {
+pub fn check(case: &Case) -> Checked<Conclusion> {
+    let certificate: &Certificate = &case.read()?;
     let Certificate { claims, shift, instances, points, tree, .. } = certificate;
     let is_unedited = program_digest(&claims.source, &claims.constants, &[]) == certificate.program_digest;
     require!(is_unedited, "the source or its constants are not those that were unrolled");
@@ -73,7 +74,7 @@ pub fn check(certificate: &Certificate) -> Checked<Findings> {
     require!(size == 0 || (size < 32 && points.len() == 1 << size), "{size} instances need 2^{size} points");
     let numbers = |texts: &Vec<String>| texts.iter().map(|text| rational(text).map(Rc::new)).collect();
     let points: Vec<Vec<Number>> = points.iter().map(numbers).collect::<Checked<_>>()?;
-    let meter = Meter::new(2e9, 0.0);
+    let meter = case.meter(2e9, 0.0);
     for (bit, wanted) in (0..size).flat_map(|bit| [(bit, false), (bit, true)]) {
         let mut inputs: Vec<Number> = numbers(&instances[bit])?;
         if let (Some(shift), Some(threshold)) = (&shift, inputs.last_mut()) {
@@ -93,7 +94,10 @@ pub fn check(certificate: &Certificate) -> Checked<Findings> {
         proved.push(format!("Each answer stands when the last input is moved {shift} against it."));
         trusted.push("That the program decides whether a loss reaches its last input.".into());
     }
-    Ok(Findings { proved, trusted })
+    let mut conclusion = Conclusion::default();
+    proved.into_iter().for_each(|statement| conclusion.prove(statement, &[]));
+    trusted.into_iter().for_each(|what: String| conclusion.trust(what));
+    Ok(conclusion)
 }
 
 /// `None` if the run leaves the tree, divides by zero or passes the limit on work.

@@ -30,7 +30,11 @@ use gjcheck_checker::{self as checker, Failure, ReadPoints, Verified};
 pub fn verify(certificate: &str, points: Option<&Points>) -> Result<Verdict> {
     let reader = points.map(|points| |features: &[usize], label| read_points(&points.0, features, label));
     match checker::verify(certificate, reader.as_ref().map(|reader| reader as &ReadPoints)) {
-        Ok(verified) => Ok(Verdict(Ok(verified))),
+        Ok(Verified { conclusion, .. }) => Ok(Verdict(Ok((
+            conclusion.proved().iter().map(ToString::to_string).collect(),
+            conclusion.trusted().map(String::from).collect(),
+        )))),
+        Err(Failure::Cancelled) => Err(crate::refusal::Refusal::cancelled().into()),
         Err(Failure::Wrong(step)) => Ok(Verdict(Err(step))),
         Err(Failure::Unreadable(cause)) => Err(Error::Input(cause)),
     }
@@ -39,7 +43,7 @@ pub fn verify(certificate: &str, points: Option<&Points>) -> Result<Verdict> {
 /// What the checker found.
 #[derive(Clone, Debug)]
 #[must_use = "a wrong certificate is a verdict, not an error"]
-pub struct Verdict(std::result::Result<Verified, String>);
+pub struct Verdict(std::result::Result<(Vec<String>, Vec<String>), String>);
 
 impl Verdict {
     /// Whether the claims follow from the evidence.
@@ -54,11 +58,11 @@ impl Verdict {
 
     /// What was checked, a sentence each. It is empty if the certificate is not valid.
     pub fn proved(&self) -> &[String] {
-        self.0.as_ref().map_or(&[], |verified| &verified.proved)
+        self.0.as_ref().map_or(&[], |verified| &verified.0)
     }
 
     /// What valid claims rest on that was not checked.
     pub fn trusted(&self) -> &[String] {
-        self.0.as_ref().map_or(&[], |verified| &verified.trusted)
+        self.0.as_ref().map_or(&[], |verified| &verified.1)
     }
 }

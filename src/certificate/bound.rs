@@ -89,7 +89,13 @@ pub fn bound(program: &SizedProgram, proof: &Proof) -> Certificate<Value, Eviden
         "constants": constants,
         "source": source,
     });
-    Certificate::new("bound", claims, evidence(proof, program_digest(source, &constants, &assumptions)))
+    Certificate::new(
+        super::Kind::Bound,
+        claims,
+        evidence(proof, program_digest(source, &constants, &assumptions)),
+    )
+    .calling(&program.program)
+    .within(program.limits)
 }
 
 fn evidence(proof: &Proof, program_digest: String) -> Evidence {

@@ -27,7 +27,7 @@ pub fn closed_form(decider: &Decider) -> Result<Certificate<Value, Map<String, V
         "polynomials": count(&complexity.polynomials),
         "pdim_upper": count(&complexity.pdim_upper()),
     });
-    let certificate = Certificate::new("closed-form", claims, Map::new());
+    let certificate = Certificate::new(super::Kind::ClosedForm, claims, Map::new());
     match checker::verify(&serde_json::to_string(&certificate).unwrap_or_default(), None) {
         Err(Failure::Unreadable(cause)) => Err(Refusal::limit(format!(
             "--certificate: the checker could not verify a bound of this size: {cause}"
@@ -52,7 +52,12 @@ mod tests {
             "polynomials": count(&complexity.polynomials),
             "pdim_upper": count(pdim_upper),
         });
-        let text = serde_json::to_string(&Certificate::new("closed-form", claims, Map::new())).unwrap();
+        let text = serde_json::to_string(&Certificate::new(
+            crate::certificate::Kind::ClosedForm,
+            claims,
+            Map::new(),
+        ))
+        .unwrap();
         match checker::verify(&text, None) {
             Err(Failure::Unreadable(cause)) => panic!("{cause}"),
             verdict => verdict.is_ok(),

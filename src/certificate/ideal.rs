@@ -22,7 +22,7 @@ pub fn of_ideals(fitted: &Fitted, columns: &Columns) -> Certificate<Value, Value
             ("steps", ideal.steps.iter().map(step).collect::<Value>()),
         ])
     });
-    Certificate::new("ideal", claims, Value::from_iter([("ideals", ideals.collect::<Value>())]))
+    Certificate::new(super::Kind::Ideal, claims, Value::from_iter([("ideals", ideals.collect::<Value>())]))
 }
 
 fn step(Step { term, witness }: &Step) -> Value {
@@ -53,7 +53,7 @@ mod tests {
 
     fn verdict(certificate: &str) -> Result<Value, Failure> {
         verify(certificate, Some(&crate::certificate::points_in(stored_points())))
-            .map(|verified| verified.claims)
+            .map(|verified| verified.envelope.claims)
     }
 
     fn read(columns: &Columns) -> Table {

@@ -1,20 +1,29 @@
 //! Writes certificates, and hands them with their data to the checker.
 
 mod bound;
+mod checking;
 mod closed_form;
 mod data;
 mod ideal;
+mod limits;
 mod shattering;
 
 pub use bound::bound;
+pub use checking::check;
 pub use closed_form::closed_form;
 pub use data::{points_in, read_points};
+pub use gjcheck_checker::Kind;
 pub use ideal::of_ideals;
+pub use limits::RecordedLimits;
 pub use shattering::{Margin, shattering};
 
+use crate::gj::interp::Limits;
+use crate::gj::lang::{Program, library};
+use crate::hooks::Hooks;
 use crate::io::write_whole;
 use crate::refusal::Result;
-use gjcheck_checker::{FORMAT, VERSION};
+use gjcheck_checker::language::Library;
+use gjcheck_checker::{FORMAT, Version};
 use serde::Serialize;
 use std::path::Path;
 
@@ -22,16 +31,31 @@ use std::path::Path;
 #[derive(Serialize)]
 pub struct Certificate<Claims, Evidence> {
     format: &'static str,
-    version: u64,
-    kind: &'static str,
+    version: Version,
+    kind: Kind,
     claims: Claims,
+    #[serde(skip_serializing_if = "Library::is_empty")]
+    library: Library,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    limits: Option<RecordedLimits>,
     #[serde(flatten)]
     evidence: Evidence,
 }
 
 impl<Claims: Serialize, Evidence: Serialize> Certificate<Claims, Evidence> {
-    pub fn new(kind: &'static str, claims: Claims, evidence: Evidence) -> Self {
-        Self { format: FORMAT, version: VERSION, kind, claims, evidence }
+    pub fn new(kind: Kind, claims: Claims, evidence: Evidence) -> Self {
+        let (library, limits) = Default::default();
+        Self { format: FORMAT, version: Version::NEWEST, kind, claims, library, limits, evidence }
+    }
+
+    /// Carries the library files that the program calls, directly or not.
+    pub fn calling(self, program: &Program) -> Self {
+        Self { library: called_files(program), ..self }
+    }
+
+    /// Records the limits under which the source was unrolled, so that `verify` can unroll it again.
+    pub fn within(self, limits: Limits) -> Self {
+        Self { limits: Some(limits.into()), ..self }
     }
 
     pub fn text(&self) -> String {
@@ -39,10 +63,34 @@ impl<Claims: Serialize, Evidence: Serialize> Certificate<Claims, Evidence> {
         serde_json::to_string(self).unwrap_or_default()
     }
 
-    pub fn write(&self, path: &Path) -> Result<()> {
-        write_whole(path, |file| {
-            serde_json::to_writer(&mut *file, self)?;
-            writeln!(file)
-        })
+    /// Its text, which is refused unless the checker accepts it.
+    pub fn checked_text(&self, hooks: &Hooks) -> Result<String> {
+        let text = self.text();
+        checking::admit(&text, None, hooks)?;
+        Ok(text)
     }
+
+    /// Writes nothing unless the checker accepts it.
+    pub fn write(&self, path: &Path, hooks: &Hooks) -> Result<()> {
+        save(&self.checked_text(hooks)?, path)
+    }
+
+    /// [`Self::write`] for an ideal, which was fitted to `table`.
+    pub fn write_for(&self, table: &crate::io::Table, path: &Path, hooks: &Hooks) -> Result<()> {
+        let text = self.text();
+        checking::admit(&text, Some(table), hooks)?;
+        save(&text, path)
+    }
+}
+
+fn save(text: &str, path: &Path) -> Result<()> {
+    write_whole(path, |file| writeln!(file, "{text}"))
+}
+
+pub fn called_files(program: &Program) -> Library {
+    let linked = program.functions.iter().filter(|function| function.span.in_library);
+    let called: Vec<&str> = linked.map(|function| function.name.trim_matches('`')).collect();
+    let files =
+        library::FUNCTIONS.iter().filter(|file| file.function_names().any(|name| called.contains(&name)));
+    files.map(|file| (file.name, file.text)).collect()
 }

@@ -39,7 +39,7 @@ pub fn shattering(
         "points": lists(&set.points),
         "tree": tree.blocks.iter().map(block).collect::<Value>(),
     });
-    Certificate::new("shattering", claims, evidence)
+    Certificate::new(super::Kind::Shattering, claims, evidence).calling(&program.program)
 }
 
 fn block(block: &Block) -> Value {

@@ -75,8 +75,11 @@ pub fn run(command: Command, seed: u64) -> Result<Outcome> {
     let bounds = bounds(&problem, &accuracy, &effort)?;
     if let Some(path) = args.certificate.filter(|_| !bounds.is_contradicted()) {
         match bounds.best().proof.as_deref() {
-            Some((program, proof)) => certificate::bound(program, proof).write(&path)?,
-            None => certificate::closed_form(&bounds.best().decider)?.write(&path)?,
+            Some((program, proof)) => {
+                certificate::bound(program, proof).write(&path, &crate::cli::terminal::hooks())?
+            }
+            None => certificate::closed_form(&bounds.best().decider)?
+                .write(&path, &crate::cli::terminal::hooks())?,
         }
     }
     args.page.write(|| html::algorithm(&bounds))?;

@@ -49,7 +49,7 @@ pub fn run(args: Args, seed: u64) -> Result<Outcome> {
     let program = args.program.load(&args.file)?;
     let analysis = analyze(&program, seed)?;
     if let Some(path) = &args.certificate {
-        certificate::bound(&program, &analysis.proof).write(path)?;
+        certificate::bound(&program, &analysis.proof).write(path, &crate::cli::terminal::hooks())?;
     }
     if let Some(path) = &args.dot {
         write_whole(path, |out| dot::write(out, &program, &analysis.proof))?;

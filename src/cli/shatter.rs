@@ -82,7 +82,8 @@ fn scw(args: &Args) -> Result<Outcome> {
         })?;
         let margin = Margin { shift: (&eps + family.margin()) >> 1u8, eps: eps.clone() };
         let (program, set, tree) = family.written_out(&margin.shift)?;
-        certificate::shattering(&program, &set, &tree, Some(margin)).write(path)?;
+        certificate::shattering(&program, &set, &tree, Some(margin))
+            .write(path, &crate::cli::terminal::hooks())?;
     }
     let report = Constructed { sizes, eps, family, verification, wanted: args.size };
     let status = if violations > 0 { Status::Refuted } else { reached(report.shattered(), args.size) };
@@ -107,7 +108,8 @@ fn file(args: &Args, seed: u64) -> Result<Outcome> {
     let searched = search(&program, Goal { size, effort: args.effort.saturating_mul(1_000_000) }, seed)?;
     if let Some(path) = &args.certificate {
         let tree = DecisionTree::of(&program, &searched.set)?;
-        certificate::shattering(&program, &searched.set, &tree, None).write(path)?;
+        certificate::shattering(&program, &searched.set, &tree, None)
+            .write(path, &crate::cli::terminal::hooks())?;
     }
     let status = if searched.was_defined {
         reached(searched.set.instances.len() as u64, args.size)

@@ -24,6 +24,7 @@ pub fn run(args: Args, _seed: u64) -> Result<Outcome> {
     let reader = args.data.as_deref().map(points_in);
     match checker::verify(&text, reader.as_ref().map(|reader| reader as &ReadPoints)) {
         Ok(verified) => Ok(valid(verified)),
+        Err(Failure::Cancelled) => Err(Refusal::cancelled()),
         Err(Failure::Wrong(step)) => Ok(wrong(&text, &step)),
         Err(Failure::Unreadable(cause)) => {
             Err(Refusal::input(format!("{}: {cause}", args.certificate.display())))
@@ -31,7 +32,10 @@ pub fn run(args: Args, _seed: u64) -> Result<Outcome> {
     }
 }
 
-fn valid(Verified { claims, proved, trusted }: Verified) -> Outcome {
+fn valid(Verified { envelope, conclusion }: Verified) -> Outcome {
+    let claims = envelope.claims;
+    let proved: Vec<String> = conclusion.proved().iter().map(ToString::to_string).collect();
+    let trusted: Vec<String> = conclusion.trusted().map(String::from).collect();
     let list = |title: &str, items: &[String]| {
         items.iter().fold(format!("\n{title}\n"), |text, item| format!("{text}  - {item}\n"))
     };

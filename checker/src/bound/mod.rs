@@ -7,7 +7,7 @@ mod polynomial;
 mod sets;
 
 use super::dimension::{SIGN_PATTERN_THEOREM, covers, outgrows_patterns};
-use super::{Checked, Failure, Findings, Meter, wrong};
+use super::{Case, Checked, Conclusion, Failure, wrong};
 use serde::Deserialize;
 use serde_json::Number;
 use std::collections::BTreeMap;
@@ -63,7 +63,8 @@ pub fn program_digest(source: &str, constants: &BTreeMap<String, String>, assump
     format!("{:016x}", texts.flat_map(|text| text.bytes().chain([0xff])).fold(0xcbf2_9ce4_8422_2325, mix))
 }
 
-pub fn check(certificate: &Certificate, bytes: f64) -> Checked<Findings> {
+pub fn check(case: &Case) -> Checked<Conclusion> {
+    let (certificate, bytes): (&Certificate, f64) = (&case.read()?, case.bytes());
     let Certificate { claims, variables, sets, steps, .. } = certificate;
     let digest = program_digest(&claims.source, &claims.constants, &claims.assumptions);
     require!(digest == certificate.program_digest, "the evidence is for another program or other constants");
@@ -73,7 +74,7 @@ pub fn check(certificate: &Certificate, bytes: f64) -> Checked<Findings> {
     let assumes = steps.iter().any(|step| step.assumed);
     require!(!assumes || !claims.assumptions.is_empty(), "a step is assumed, but the claims assume nothing");
 
-    let meter = Meter::new((2e5 * bytes).min(2e9) + 200.0 * bytes, 1e8 + 4.0 * bytes.min(1e8));
+    let meter = case.meter((2e5 * bytes).min(2e9) + 200.0 * bytes, 1e8 + 4.0 * bytes.min(1e8));
     let paths = paths::link(steps, sets::cover(sets, circuit::replay(certificate, meter)?)?)?;
     paths.none_is_missed()?;
     paths.assumptions_rejoin(sets)?;
@@ -89,15 +90,18 @@ pub fn check(certificate: &Certificate, bytes: f64) -> Checked<Findings> {
     covers("the number of polynomials per instance", &claims.per_instance.polynomials, &worst.into())?;
     outgrows_patterns(n, &degree, &all.into(), pdim)?;
     outgrows_patterns(n, &degree, &worst.into(), per_instance)?;
-    let proved = vec![
+    let proved = [
         format!("The degrees of {} values, and each identity among them.", certificate.circuit.len()),
         format!("No path is missed: each outcome of {} steps is followed or impossible.", steps.len()),
         format!("The signs of {all} polynomials of degree at most {degree} fix the answer."),
         format!("On any one instance, the signs of {worst} of them do."),
         format!("So the pseudo-dimension is at most {pdim}; by the count per instance, {per_instance}."),
     ];
-    let unrolling = "That the variables, the circuit and the steps are the source text unrolled, and that only \
-                     paths which break an assumption or divide by zero are excluded.";
-    let meaning = "That the program decides the loss that you have in mind.";
-    Ok(Findings { proved, trusted: [SIGN_PATTERN_THEOREM, unrolling, meaning].map(String::from).into() })
+    let mut conclusion = Conclusion::default();
+    let assumed: Vec<_> = claims.assumptions.iter().map(|text| conclusion.suppose(text)).collect();
+    proved.into_iter().for_each(|statement| conclusion.prove(statement, &assumed));
+    conclusion.trust_unrolling();
+    conclusion.trust(SIGN_PATTERN_THEOREM);
+    conclusion.trust("That the program decides the loss that you have in mind.");
+    Ok(conclusion)
 }

@@ -266,7 +266,7 @@ fn small_evidence_cannot_demand_great_work() {
 #[test]
 fn the_stored_sample_passes_with_no_stronger_claim_and_no_other_program() {
     let stored: Value = serde_json::from_str(STORED).unwrap();
-    assert_eq!(verify(STORED, None).unwrap().claims, stored["claims"]);
+    assert_eq!(verify(STORED, None).unwrap().envelope.claims, stored["claims"]);
     let pdim_upper = stored["claims"]["pdim_upper"].as_u64().unwrap();
     for (pointer, value, step) in [
         ("/claims/pdim_upper", json!(pdim_upper - 1), "does not follow"),
@@ -292,5 +292,5 @@ fn the_stored_sample_passes_with_no_stronger_claim_and_no_other_program() {
 fn the_example_in_the_manual_passes() {
     let (_, example) =
         include_str!("../../../docs/formats/certificate-bound.md").split_once("```json").unwrap();
-    assert_eq!(verify(example.split_once("```").unwrap().0, None).unwrap().claims["pdim_upper"], 6);
+    assert_eq!(verify(example.split_once("```").unwrap().0, None).unwrap().envelope.claims["pdim_upper"], 6);
 }

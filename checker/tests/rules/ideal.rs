@@ -37,8 +37,8 @@ fn changed(from: &str, to: &str) -> Result<Verified, Failure> {
 fn a_certificate_written_by_hand_passes() {
     for psi in ["0", "0.2499", "1/5"] {
         let verified = changed("1/5", psi).unwrap();
-        assert_eq!(verified.claims["psi"], psi);
-        assert_eq!((verified.proved.len(), verified.trusted.len()), (1, 1));
+        assert_eq!(verified.envelope.claims["psi"], psi);
+        assert_eq!((verified.conclusion.proved().len(), verified.conclusion.trusted().count()), (1, 1));
     }
 }
 
@@ -64,7 +64,7 @@ fn a_wrong_step_is_named() {
 #[test]
 fn unreadable_is_not_wrong() {
     for (from, to) in [
-        (r#""version": 1"#, r#""version": 2"#),
+        (r#""version": 1"#, r#""version": 3"#),
         (checker::FORMAT, "other"),
         (r#""kind": "ideal""#, r#""kind": "other""#),
         ("1/5", "1/0"),

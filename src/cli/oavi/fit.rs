@@ -72,7 +72,7 @@ pub fn run(args: Args, _seed: u64) -> Result<Outcome> {
         Model::new(&fitted, &columns, &names).write(path)?;
     }
     if let Some(path) = &args.certificate {
-        certificate::of_ideals(&fitted, &columns).write(path)?;
+        certificate::of_ideals(&fitted, &columns).write_for(&table, path, &crate::cli::terminal::hooks())?;
     }
     let names = columns.features.iter().map(|&column| names[column].clone()).collect();
     let report = IdealsReport { fitted: &fitted, names, delta: args.delta };

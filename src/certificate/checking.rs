@@ -1,0 +1,48 @@
+//! Runs the checker under a job's hooks.
+
+use crate::hooks::{Hooks, Stage};
+use crate::io::Table;
+use crate::refusal::{Place, Refusal, Result, setting};
+use gjcheck_checker::{Failure, ReadPoints, Surroundings, Verified, Watcher, rehearse, verify_in};
+use std::sync::Arc;
+
+impl Watcher for Stage {
+    fn may_go_on(&self) -> bool {
+        self.advance(1).is_ok()
+    }
+}
+
+fn surroundings<'a>(label: &str, data: Option<&'a ReadPoints<'a>>, hooks: &Hooks) -> Surroundings<'a> {
+    Surroundings { data, watcher: Some(Arc::new(hooks.stage(label, None))) }
+}
+
+/// Shows progress under `label`.
+pub fn check(
+    text: &str,
+    data: Option<&ReadPoints>,
+    label: &str,
+    hooks: &Hooks,
+) -> std::result::Result<Verified, Failure> {
+    verify_in(text, &surroundings(label, data, hooks))
+}
+
+/// The one guard on what is written. An ideal's sums over its points would take far longer than its fit,
+/// so they are paid for but not done.
+pub(super) fn admit(text: &str, table: Option<&Table>, hooks: &Hooks) -> Result<()> {
+    const LABEL: &str = "checking the certificate";
+    let verdict = match table {
+        Some(table) => rehearse(text, table, &surroundings(LABEL, None, hooks)),
+        None => check(text, None, LABEL, hooks).map(drop),
+    };
+    let refusal = match verdict {
+        Ok(()) => return Ok(()),
+        Err(Failure::Cancelled) => return Err(Refusal::cancelled()),
+        Err(Failure::Unreadable(cause)) => {
+            format!("the checker could not verify it, so none is written: {cause}")
+        }
+        Err(Failure::Wrong(step)) => {
+            format!("the checker rejects it, so none is written and the result is in doubt: {step}")
+        }
+    };
+    Err(Refusal::limit(refusal).at(Place::Argument(setting("certificate"))))
+}

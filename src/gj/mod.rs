@@ -6,4 +6,5 @@ pub mod graph;
 pub mod interp;
 pub mod lang;
 pub mod shatter;
+pub mod sizes;
 pub mod sweep;

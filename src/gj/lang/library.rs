@@ -52,7 +52,7 @@ pub fn entry(name: &str) -> Option<&'static Entry> {
     by_file.or_else(|| FUNCTIONS.iter().find(|entry| entry.function_names().any(|function| function == name)))
 }
 
-pub(super) fn function(name: &str, arguments: usize) -> Option<&'static Function> {
+pub fn function(name: &str, arguments: usize) -> Option<&'static Function> {
     let name = match (name, arguments) {
         ("min", 2..) => "smaller",
         ("max", 2..) => "larger",

@@ -8,7 +8,7 @@ mod parser;
 pub mod program;
 mod refusals;
 mod source;
-mod syntax;
+pub mod syntax;
 
 pub use builtin::Builtin;
 pub use program::Program;
@@ -23,4 +23,9 @@ pub fn compile(source: Source, max_depth: usize) -> Result<Program> {
     parser::parse(&source.text, false, max_depth)
         .and_then(|file| lower::lower(&file, &source, max_depth))
         .map_err(|diagnostic| source.error(&diagnostic))
+}
+
+/// The tree of a text that [`compile`] accepts, with its names as they are written.
+pub fn parse(source: &Source, max_depth: usize) -> Result<syntax::File> {
+    parser::parse(&source.text, false, max_depth).map_err(|diagnostic| source.error(&diagnostic))
 }

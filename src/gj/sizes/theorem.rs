@@ -1,0 +1,140 @@
+//! What the analysis proves, and why. Every size in it is bounded.
+
+use super::size::Size;
+use crate::gj::lang::Measure;
+use serde::Serialize;
+
+/// It holds for all natural values of the letters, on runs that end without an error.
+#[derive(Clone, Debug)]
+pub struct Theorem {
+    /// The constants that are left open, in the order of the source.
+    pub letters: Vec<String>,
+    /// n: the parameters that a test may depend on.
+    pub parameters: Size,
+    /// Δ: the degree of every predicate.
+    pub predicate_degree: Size,
+    /// P: the predicates that one instance can meet, without rounds.
+    pub predicates: Option<Size>,
+    /// What the dimension rests on, in the order of the text. Empty if no test is counted.
+    pub rounds: Vec<Round>,
+    /// At least the pseudo-dimension: 2 n Σ R_j ⌊log₂(22 d_j c_j R)⌋, for the `count` R_j, `cut_degree`
+    /// d_j and `cuts` c_j of each of `rounds`, and R = Σ R_j.
+    pub dimension: Size,
+    pub claims: Vec<ClaimForAllSizes>,
+}
+
+impl Theorem {
+    /// Whether runs are split at all. If not, `rounds` holds at most the whole run, once.
+    pub fn has_rounds(&self) -> bool {
+        self.rounds.len() > 1 || self.rounds.iter().any(|round| !round.each_pass_of.is_empty())
+    }
+
+    pub fn tests(&self) -> impl Iterator<Item = &CountedTest> {
+        self.rounds.iter().flat_map(|round| &round.tests)
+    }
+}
+
+/// A stretch of the text, each visit to which is one round. Its measures take the outcomes of all
+/// earlier rounds as known.
+#[derive(Clone, Debug, Serialize)]
+pub struct Round {
+    /// The line on which it begins.
+    pub line: usize,
+    /// It is visited once in each pass of these loops, outermost first.
+    pub each_pass_of: Vec<NamedLoop>,
+    /// How many visits a run makes at most.
+    pub count: Size,
+    pub predicate_degree: Size,
+    pub predicates: Size,
+    /// The cuts of the parameter space that its predicates make, and their degree.
+    pub cuts: Size,
+    pub cut_degree: Size,
+    #[serde(skip)]
+    pub tests: Vec<CountedTest>,
+}
+
+/// A piece of the program, as its author wrote it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Quote {
+    /// A variable's name, or a short expression.
+    pub text: String,
+    /// The line of the user's text. Library code belongs to the line that called it.
+    pub line: usize,
+    /// The function that `text` stands in, if any.
+    pub function: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct NamedLoop {
+    /// Its variable.
+    #[serde(flatten)]
+    pub variable: Quote,
+    pub passes: Size,
+}
+
+/// A test that a parameter flows into.
+#[derive(Clone, Debug, Serialize)]
+pub struct CountedTest {
+    #[serde(flatten)]
+    pub quote: Quote,
+    /// It is the comparison of the returned loss with a threshold, which the text does not show.
+    pub is_loss: bool,
+    pub predicate_degree: Size,
+    /// The product of the costs in `cut`.
+    pub predicates: Size,
+    /// An equality makes two cuts of the parameter space for each predicate, and any other test one.
+    pub is_equality: bool,
+    /// Whether a parameter may stand in a denominator, which doubles the degree of those cuts.
+    pub divides: bool,
+    /// Values from which its operands can be recomputed without the parameters.
+    pub cut: Vec<CutValue>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct CutValue {
+    #[serde(flatten)]
+    pub quote: Quote,
+    pub rule: ValueRule,
+    /// How many values it can have.
+    pub values: Size,
+    /// It is needed on every pass of these loops, outermost first.
+    pub tabulated_over: Vec<NamedLoop>,
+    /// `values` to the power of the product of those loops' passes.
+    pub cost: Size,
+}
+
+/// Why a value is one of few.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ValueRule {
+    /// It is true or false.
+    Boolean,
+    /// It is the pass that the loop of this variable is in.
+    Pass,
+    /// It is the pass at which the loop of this variable ended.
+    Stop,
+    /// It is an integer in a known range.
+    Range,
+    /// It is made from a few other values.
+    Made,
+    /// It is a copy of one of few values.
+    Copies,
+    /// Each entry is made from one entry of each operand.
+    Entrywise,
+    /// It is a combination of few values, with small whole coefficients.
+    Lattice,
+    /// It is a short product of few values and their reciprocals.
+    Monomials,
+    /// It is a matrix, each entry of which is one of few values.
+    Cells,
+}
+
+#[derive(Clone, Debug)]
+pub struct ClaimForAllSizes {
+    pub line: usize,
+    pub measure: Measure,
+    /// The bound as it is written.
+    pub bound: String,
+    /// Whether a formula meets it wherever every letter is at least 1. If not, nothing is said of it.
+    pub is_proved: bool,
+}

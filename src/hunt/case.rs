@@ -23,11 +23,11 @@ pub enum Stop {
     BrokenAssumption(usize),
     /// A built-in statement drew a case that is too large to judge.
     TooLarge,
-    /// The user's program passed a limit. The message names the flag.
-    PastLimit(String),
+    /// The user's program passed a limit.
+    PastLimit(Refusal),
     OutOfTime,
-    /// The user's program is at fault, so the search ends.
-    Invalid(String),
+    /// The user's program is at fault, or the job is cancelled, so the search ends.
+    Refused(Refusal),
 }
 
 /// A built-in statement draws valid instances only, so refusing one as bad input is a fault.

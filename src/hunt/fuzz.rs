@@ -1,6 +1,6 @@
 //! What the targets in fuzz/ call. A reader may refuse its bytes; a panic or a hang is the fault.
 
-use super::Statement;
+use super::{STATEMENTS, Statement};
 use crate::gj::analysis::analyze;
 use crate::gj::interp::{Limits, SizedProgram};
 use crate::gj::lang::Source;
@@ -15,10 +15,45 @@ use tempfile::NamedTempFile;
 const LIMITS: Limits =
     Limits { steps: 20_000, entries: 400, bits: 2_000, depth: 40, nodes: 2_000, states: 4 };
 
-/// Panics if the case on this tape violates the statement.
-pub fn statement(id: &str, tape: &[u8]) {
-    if let Some(violation) = Statement::named(id).expect("the statement exists").violation(tape) {
-        panic!("{id} is violated: {violation}");
+type Reader = (&'static str, fn(&[u8]));
+
+const READERS: [Reader; 5] = [
+    ("read-program", program),
+    ("read-values", values),
+    ("read-table", table),
+    ("read-certificate", certificate),
+    ("read-model", model),
+];
+
+#[derive(Clone, Copy)]
+pub enum Target {
+    /// The bytes are a tape that draws a case.
+    Statement(&'static Statement),
+    /// The bytes are a file.
+    Reader(Reader),
+}
+
+impl Target {
+    pub fn all() -> impl Iterator<Item = Self> {
+        let statements = STATEMENTS.iter().filter(|statement| statement.is_true);
+        statements.map(Self::Statement).chain(READERS.map(Self::Reader))
+    }
+
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Statement(statement) => statement.id,
+            Self::Reader((name, _)) => name,
+        }
+    }
+
+    /// Panics on a fault.
+    pub fn run(&self, bytes: &[u8]) {
+        match self {
+            Self::Statement(statement) => {
+                statement.violation(bytes).inspect(|violation| panic!("{} is violated: {violation}", statement.id));
+            }
+            Self::Reader((_, read)) => read(bytes),
+        }
     }
 }
 
@@ -33,7 +68,7 @@ fn file_of(bytes: &[u8], suffix: &str) -> NamedTempFile {
 }
 
 /// Compiles .gj text, runs it in both modes, and analyses it. The checker must not find its bound wrong.
-pub fn program(bytes: &[u8]) {
+fn program(bytes: &[u8]) {
     let Some(program) = compiled(&String::from_utf8_lossy(bytes)) else { return };
     let value = |at: usize| program.declaration_of(at).and_then(|declared| declared.domain.first().cloned());
     let point: Vec<Rational> =
@@ -48,7 +83,7 @@ pub fn program(bytes: &[u8]) {
 }
 
 /// Values that are read must read back the same once written.
-pub fn values(bytes: &[u8]) {
+fn values(bytes: &[u8]) {
     let declarations = "param x, v[2]\ninput M[2, 3], K[2, 2] symmetric, e in {0, 1}, none[0]\nreturn x";
     let program = compiled(declarations).expect("the declarations compile");
     if let Ok(point) = parse_point("values", &String::from_utf8_lossy(bytes), &program) {
@@ -57,7 +92,7 @@ pub fn values(bytes: &[u8]) {
 }
 
 /// The bytes as a file of the kind that they start like. Its exact and float readings must have one shape.
-pub fn table(bytes: &[u8]) {
+fn table(bytes: &[u8]) {
     let kinds = [(&b"\x93NUMPY"[..], ".npy"), (b"%%", ".mtx")];
     let suffix =
         kinds.iter().find(|(start, _)| bytes.starts_with(start)).map_or(".csv", |(_, suffix)| suffix);
@@ -74,7 +109,7 @@ pub fn table(bytes: &[u8]) {
 }
 
 /// An ideal's certificate is checked against three fixed points, in as many columns as it names.
-pub fn certificate(bytes: &[u8]) {
+fn certificate(bytes: &[u8]) {
     let read = |features: &[usize], _: Option<usize>| {
         let points = Matrix::from_fn(3, features.len(), |i, j| Rational::from(i * (j + 1) % 3) >> 1u8);
         Ok(Box::new(Table { points: Grid::from_exact(&points), labels: None }) as Box<dyn Points>)
@@ -83,7 +118,7 @@ pub fn certificate(bytes: &[u8]) {
 }
 
 /// A model that is read must read back the same once written. It is then applied to three fixed points.
-pub fn model(bytes: &[u8]) {
+fn model(bytes: &[u8]) {
     let Ok(model) = Model::parse(&String::from_utf8_lossy(bytes)) else { return };
     let table = ["0", "0.5", "-3e200"].map(|x| vec![x; model.features.len()].join(",") + "\n").concat();
     assert_eq!(Model::parse(&serde_json::to_string(&model).unwrap_or_default()), Ok(model));

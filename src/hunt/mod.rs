@@ -15,5 +15,5 @@ mod tests;
 mod twin;
 
 pub use lemma::hunt_lemma;
-pub use search::{Effort, Finding, Instance};
+pub use search::{Effort, Tally, Instance};
 pub use statements::{STATEMENTS, Statement};

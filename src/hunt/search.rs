@@ -22,14 +22,14 @@ pub struct Effort {
 pub type Instance = Map<String, Value>;
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Finding {
+pub struct Tally {
     /// All that were tried, with those that are counted apart below. A violating one is the last.
     pub cases: u64,
     pub divisions_by_zero: u64,
     pub broken_assumptions: u64,
     pub past_limit: u64,
     /// The first limit that a user's program passed.
-    pub limit: Option<String>,
+    pub limit: Option<Refusal>,
     /// Cases in which the two sides of the inequality were equal.
     pub equalities: u64,
     /// Where the inequality was tightest, leaving out 0 against 0.
@@ -44,7 +44,7 @@ pub struct Violation {
     pub(super) tape: Tape,
 }
 
-impl Finding {
+impl Tally {
     /// The cases that the statement speaks of.
     pub fn judged(&self) -> u64 {
         self.cases - self.divisions_by_zero - self.broken_assumptions - self.past_limit
@@ -53,17 +53,17 @@ impl Finding {
 
 #[derive(Default)]
 struct Search {
-    finding: Finding,
+    tally: Tally,
     closest: Option<((f64, f64), Sides, Tape)>,
     /// The latest of the cases that got furthest through the assumptions.
     furthest: Option<(usize, Tape)>,
 }
 
-/// `tried` is told the size of each batch.
-pub fn search(judge: &Judge, effort: &Effort, tried: &dyn Fn(u64)) -> Result<Finding> {
+/// `tried` is told the size of each batch, and may stop the search.
+pub fn search(judge: &Judge, effort: &Effort, tried: &dyn Fn(u64) -> Result<()>) -> Result<Tally> {
     let mut search = Search::default();
-    'batches: while search.finding.cases < effort.cases {
-        let first = search.finding.cases;
+    'batches: while search.tally.cases < effort.cases {
+        let first = search.tally.cases;
         let batch = first..(first + first.clamp(1, LARGEST_BATCH)).min(effort.cases);
         let one = |index: u64| {
             let mut case = Case { deadline: effort.deadline, ..Case::new(search.draw(effort.seed, index)) };
@@ -77,22 +77,22 @@ pub fn search(judge: &Judge, effort: &Effort, tried: &dyn Fn(u64)) -> Result<Fin
                 break 'batches;
             }
             if let Some(reason) = search.record(verdict, &case)? {
-                search.finding.violation = Some(violation(judge, case.draw, reason, effort.deadline));
-                return Ok(search.finding);
+                search.tally.violation = Some(violation(judge, case.draw, reason, effort.deadline));
+                return Ok(search.tally);
             }
         }
-        tried(search.finding.cases - first);
+        tried(search.tally.cases - first)?;
     }
     let closest = search.closest.map(|(_, sides, tape)| (sides, shown(judge, &tape, effort.deadline).1));
-    Ok(Finding { closest, ..search.finding })
+    Ok(Tally { closest, ..search.tally })
 }
 
 impl Search {
     /// Most cases are new. Some vary the tightest one so far, and where assumptions are hard to meet,
     /// some vary one that met them best.
     fn draw(&self, seed: u64, index: u64) -> Draw {
-        let (random, finding) = (seeded(seed, index), &self.finding);
-        let is_rare = finding.broken_assumptions > finding.judged();
+        let (random, tally) = (seeded(seed, index), &self.tally);
+        let is_rare = tally.broken_assumptions > tally.judged();
         match (index % 4, &self.closest, &self.furthest) {
             (0, Some((_, _, tape)), _) => Draw::near(tape, random),
             (1 | 2, _, Some((_, tape))) if is_rare => Draw::near(tape, random),
@@ -103,23 +103,23 @@ impl Search {
 
     /// Counts a case, and gives the reason if it is a violation.
     fn record(&mut self, verdict: Verdict, case: &Case) -> Result<Option<String>> {
-        let (finding, tape) = (&mut self.finding, &case.draw.taken);
-        finding.cases += 1;
+        let (tally, tape) = (&mut self.tally, &case.draw.taken);
+        tally.cases += 1;
         match verdict {
             Err(Stop::Violated(reason)) => return Ok(Some(reason)),
-            Err(Stop::Invalid(message)) => return Err(Refusal::input(message)),
-            Err(Stop::PastLimit(message)) => {
-                finding.past_limit += 1;
+            Err(Stop::Refused(refusal)) => return Err(refusal),
+            Err(Stop::PastLimit(limit)) => {
+                tally.past_limit += 1;
                 // Each such case is slow, so a search that mostly meets them is refused early.
-                if finding.past_limit > 2 * finding.judged() {
-                    return Err(Refusal::limit(message));
+                if tally.past_limit > 2 * tally.judged() {
+                    return Err(limit);
                 }
-                finding.limit.get_or_insert(message);
+                tally.limit.get_or_insert(limit);
             }
-            Err(Stop::TooLarge) => finding.past_limit += 1,
-            Err(Stop::DivisionByZero) => finding.divisions_by_zero += 1,
+            Err(Stop::TooLarge) => tally.past_limit += 1,
+            Err(Stop::DivisionByZero) => tally.divisions_by_zero += 1,
             Err(Stop::BrokenAssumption(tests)) => {
-                finding.broken_assumptions += 1;
+                tally.broken_assumptions += 1;
                 if self.furthest.as_ref().is_none_or(|(most, _)| tests >= *most) {
                     self.furthest = Some((tests, tape.clone()));
                 }
@@ -134,7 +134,7 @@ impl Search {
     }
 
     fn record_sides(&mut self, sides: &Sides, tape: &Tape) {
-        self.finding.equalities += u64::from(sides.left == sides.right);
+        self.tally.equalities += u64::from(sides.left == sides.right);
         let slack = sides.slack();
         let is_closer =
             |(least, _, other): &(_, _, Tape)| (slack, tape.len(), tape) < (*least, other.len(), other);

@@ -4,8 +4,9 @@ use super::*;
 use crate::gj::interp::{Limits, SizedProgram};
 use crate::gj::lang::Source;
 use crate::refusal::Refusal;
-use proptest::prelude::*;
-use proptest::test_runner::{RngSeed, TestRunner};
+use super::draw::Draw;
+use crate::numeric::seeded;
+use rand::RngExt;
 use serde_json::{Value, json};
 use std::time::{Duration, Instant};
 
@@ -13,9 +14,9 @@ fn effort(seed: u64, cases: u64) -> Effort {
     Effort { seed, cases, deadline: None }
 }
 
-fn lemma(text: &str, effort: &Effort) -> Result<Finding, Refusal> {
+fn lemma(text: &str, effort: &Effort) -> Result<Tally, Refusal> {
     let program = SizedProgram::new(Source::new("lemma.gj", text), &[], Limits::default()).unwrap();
-    hunt_lemma(&program, effort, &|_| ())
+    hunt_lemma(&program, effort, &|_| Ok(()))
 }
 
 fn counterexample(text: &str, seed: u64) -> Value {
@@ -24,34 +25,35 @@ fn counterexample(text: &str, seed: u64) -> Value {
 
 #[test]
 fn every_true_statement_holds_on_arbitrary_tapes() {
+    const CASES: usize = 64;
     for statement in STATEMENTS.iter().filter(|statement| statement.is_true) {
-        let config = ProptestConfig {
-            cases: 64,
-            rng_seed: RngSeed::Fixed(1),
-            failure_persistence: None,
-            ..Default::default()
-        };
-        let result = TestRunner::new(config).run(&prop::collection::vec(any::<u8>(), 50..500), |tape| {
-            statement.violation(&tape).map_or(Ok(()), |reason| Err(TestCaseError::fail(reason)))
-        });
-        assert_eq!(result, Ok(()), "{}", statement.id);
+        let (mut random, mut judged) = (seeded(1, 0), 0);
+        for _ in 0..CASES {
+            let tape: Vec<u8> = (0..random.random_range(50..500)).map(|_| random.random()).collect();
+            match (statement.judge)(&mut Case::new(Draw::replay(&tape))) {
+                Ok(()) => judged += 1,
+                Err(Stop::Violated(_)) => panic!("{}: {}", statement.id, statement.violation(&tape).unwrap()),
+                Err(_) => {}
+            }
+        }
+        assert!(2 * judged > CASES, "{}: only {judged} of {CASES} cases were judged", statement.id);
     }
 }
 
 #[test]
 fn the_analyser_agrees_with_its_twin_on_thousands_of_programs() {
-    let finding = Statement::named("analyser").unwrap().hunt(&effort(1, 3_000), &|_| ()).unwrap();
-    assert_eq!(finding.violation, None);
-    assert!(finding.judged() > 2_700, "{finding:?}");
+    let tally = Statement::named("analyser").unwrap().hunt(&effort(1, 3_000), &|_| Ok(())).unwrap();
+    assert_eq!(tally.violation, None);
+    assert!(tally.judged() > 2_700, "{tally:?}");
 }
 
 #[test]
 fn every_false_statement_falls_from_any_seed_and_replays() {
     for statement in STATEMENTS.iter().filter(|statement| !statement.is_true) {
         for seed in 0..4 {
-            let finding = statement.hunt(&effort(seed, 1_000), &|_| ()).unwrap();
-            assert!(statement.violation(&finding.violation.as_ref().expect(statement.id).tape).is_some());
-            assert_eq!(statement.hunt(&effort(seed, finding.cases), &|_| ()).unwrap(), finding);
+            let tally = statement.hunt(&effort(seed, 1_000), &|_| Ok(())).unwrap();
+            assert!(statement.violation(&tally.violation.as_ref().expect(statement.id).tape).is_some());
+            assert_eq!(statement.hunt(&effort(seed, tally.cases), &|_| Ok(())).unwrap(), tally);
         }
     }
 }
@@ -64,7 +66,7 @@ fn a_tape_shrinks_to_the_simplest_violation() {
         require!(numbers[1] < 37 || numbers[4] < 101, "both are large");
         Ok::<(), Stop>(())
     };
-    let violation = search(&judge, &effort(0, 100), &|_| ()).unwrap().violation.unwrap();
+    let violation = search(&judge, &effort(0, 100), &|_| Ok(())).unwrap().violation.unwrap();
     assert_eq!(violation.counterexample["numbers"], json!([0, 37, 0, 0, 101, 0]));
 }
 
@@ -93,22 +95,22 @@ fn rare_assumptions_are_met() {
         "for i in 1..8 { assume v[i - 1] < v[i] }",
         "assume sumsq(v) == 1",
     ] {
-        let finding = lemma(&format!("input v[8]\n{assumptions}\nreturn true"), &effort(0, 2_000)).unwrap();
-        assert!(finding.judged() > 100, "{assumptions}: {finding:?}");
+        let tally = lemma(&format!("input v[8]\n{assumptions}\nreturn true"), &effort(0, 2_000)).unwrap();
+        assert!(tally.judged() > 100, "{assumptions}: {tally:?}");
     }
 }
 
 #[test]
 fn divisions_by_zero_are_counted_apart() {
-    let finding = lemma("input x\nreturn x * (1 / x) == 1", &effort(0, 500)).unwrap();
-    assert!(finding.violation.is_none() && (10..400).contains(&finding.divisions_by_zero), "{finding:?}");
-    assert_eq!(finding.cases, 500);
+    let tally = lemma("input x\nreturn x * (1 / x) == 1", &effort(0, 500)).unwrap();
+    assert!(tally.violation.is_none() && (10..400).contains(&tally.divisions_by_zero), "{tally:?}");
+    assert_eq!(tally.cases, 500);
 }
 
 #[test]
 fn the_search_finds_how_tight_an_inequality_is() {
-    let finding = lemma("input u[2], v[2]\nreturn dot(u, v)^2 <= 2 * sumsq(u) * sumsq(v)", &effort(0, 1_000));
-    let (sides, _) = finding.unwrap().closest.unwrap();
+    let tally = lemma("input u[2], v[2]\nreturn dot(u, v)^2 <= 2 * sumsq(u) * sumsq(v)", &effort(0, 1_000));
+    let (sides, _) = tally.unwrap().closest.unwrap();
     assert_eq!(sides.left << 1u8, sides.right);
 }
 

@@ -4,6 +4,7 @@
 //! cancellation go through its [`Hooks`](crate::hooks::Hooks).
 
 pub mod program;
+pub mod hunt;
 pub mod show;
 
 use serde::Serialize;
@@ -23,4 +24,9 @@ pub trait Outcome: Serialize {
     fn status(&self) -> Status {
         Status::Done
     }
+}
+
+/// An exact number is a string in JSON, such as `"3/4"`.
+fn spelt<S: serde::Serializer>(number: &impl std::fmt::Display, out: S) -> Result<S::Ok, S::Error> {
+    out.collect_str(number)
 }

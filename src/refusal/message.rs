@@ -22,6 +22,12 @@ impl Setting {
         Self { value: Some(value), ..self }
     }
 
+    /// As the command line writes it: `--mode exact`. So does JSON, which is the same from every front end.
+    pub fn flag(self) -> String {
+        let value = self.value.map_or(String::new(), |value| format!(" {value}"));
+        format!("--{}{value}", self.name.replace('_', "-"))
+    }
+
     /// For a reader who has no front end: `` `mode = exact` ``.
     pub fn plain(self) -> String {
         match self.value {

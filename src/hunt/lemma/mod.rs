@@ -6,7 +6,7 @@ mod watched;
 
 use super::case::{Case, Stop, Verdict};
 use super::draw::Draw;
-use super::search::{Effort, Finding, Instance, search};
+use super::search::{Effort, Tally, Instance, search};
 use crate::gj::interp::SizedProgram;
 use crate::io::json::point_json;
 use crate::numeric::Rational;
@@ -15,7 +15,7 @@ use points::Points;
 use watched::answer;
 
 /// A counterexample is a `--values` object on which the program answers false.
-pub fn hunt_lemma(program: &SizedProgram, effort: &Effort, tried: &dyn Fn(u64)) -> Result<Finding> {
+pub fn hunt_lemma(program: &SizedProgram, effort: &Effort, tried: &dyn Fn(u64) -> Result<()>) -> Result<Tally> {
     let points = Points::new(program);
     let judge = |case: &mut Case| -> Verdict {
         let point = points.draw(&mut case.draw);
@@ -24,15 +24,15 @@ pub fn hunt_lemma(program: &SizedProgram, effort: &Effort, tried: &dyn Fn(u64)) 
         Ok(())
     };
     let cases = if program.variables() == 0 { 1 } else { effort.cases };
-    let mut finding = search(&judge, &Effort { cases, ..*effort }, tried)?;
-    if let Some(violation) = &mut finding.violation {
+    let mut tally = search(&judge, &Effort { cases, ..*effort }, tried)?;
+    if let Some(violation) = &mut tally.violation {
         let fails =
             |point: &[Rational]| matches!(answer(program, point, effort.deadline), Err(Stop::Violated(_)));
         let point = points.draw(&mut Draw::replay(&violation.tape));
         violation.counterexample =
             values(program, &simplify::simplest(program, point, &fails, effort.deadline));
     }
-    Ok(finding)
+    Ok(tally)
 }
 
 fn values(program: &SizedProgram, point: &[Rational]) -> Instance {

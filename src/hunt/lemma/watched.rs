@@ -34,12 +34,8 @@ pub fn answer(
         Cause::DivisionByZero => Stop::DivisionByZero,
         Cause::BrokenAssumption => Stop::BrokenAssumption(assumed_tests),
         Cause::Limit(_) if is_past(deadline) => Stop::OutOfTime,
-        Cause::Limit(_) => Stop::PastLimit(program.error(&fault).to_string()),
-        _ => Stop::Invalid(format!(
-            "{}\nThe values: {:.400}",
-            program.error(&fault),
-            point_text(program, point)
-        )),
+        Cause::Limit(_) => Stop::PastLimit(program.error(&fault)),
+        _ => Stop::Refused(program.error(&fault).during(format!("at {:.400}", point_text(program, point)))),
     };
     let variable =
         |_: &mut Watched, at: usize| Ok(Tagged { number: Rc::new(point[at].clone()), known: false });
@@ -55,7 +51,7 @@ pub fn answer(
             let reason = format!("`hunt` needs a boolean result, but this is {}", other.describe());
             let fault =
                 Fault::invalid(reason).with_help("return the lemma itself, as in `return loss <= bound`");
-            Err(Stop::Invalid(program.error(&fault.at(whole_line(program, evaluator.site.line))).to_string()))
+            Err(Stop::Refused(program.error(&fault.at(whole_line(program, evaluator.site.line)))))
         }
     }
 }

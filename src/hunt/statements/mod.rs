@@ -11,18 +11,22 @@ mod sketching;
 
 use super::case::{Case, Stop, Verdict};
 use super::draw::Draw;
-use super::search::{Effort, Finding, search};
+use super::search::{Effort, Tally, search};
 use crate::refusal::Result;
 use crate::sketching::algorithms::Algorithm::{Amg, Butterfly, Fewshot, Multisketch, Scw};
 use algorithms::decides_its_loss;
 
+#[derive(Debug, serde::Serialize)]
 pub struct Statement {
     pub id: &'static str,
-    pub says: &'static str,
     /// False for a published statement that is known to fail as it stands.
+    #[serde(rename = "true")]
     pub is_true: bool,
+    pub says: &'static str,
     /// What the two sides of its inequality are, if it has one.
+    #[serde(skip)]
     pub sides: Option<[&'static str; 2]>,
+    #[serde(skip)]
     pub(super) judge: fn(&mut Case) -> Verdict,
 }
 
@@ -104,7 +108,7 @@ impl Statement {
     }
 
     /// `tried` is told of each batch of cases.
-    pub fn hunt(&self, effort: &Effort, tried: &dyn Fn(u64)) -> Result<Finding> {
+    pub fn hunt(&self, effort: &Effort, tried: &dyn Fn(u64) -> Result<()>) -> Result<Tally> {
         search(&self.judge, effort, tried)
     }
 

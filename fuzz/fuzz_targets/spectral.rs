@@ -1,3 +1,0 @@
-#![no_main]
-
-libfuzzer_sys::fuzz_target!(|tape: &[u8]| gjcheck::internal::fuzz::statement("spectral", tape));

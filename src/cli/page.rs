@@ -2,8 +2,9 @@
 
 use super::terminal::flag;
 use crate::io::{check_distinct, write_whole};
+use crate::jobs::shell::shell_word;
 use crate::refusal::Result;
-use crate::report::{Report, html::Page, printable::shell_word};
+use crate::report::{Report, html::Page};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]

@@ -50,7 +50,9 @@ impl Target {
     pub fn run(&self, bytes: &[u8]) {
         match self {
             Self::Statement(statement) => {
-                statement.violation(bytes).inspect(|violation| panic!("{} is violated: {violation}", statement.id));
+                statement
+                    .violation(bytes)
+                    .inspect(|violation| panic!("{} is violated: {violation}", statement.id));
             }
             Self::Reader((_, read)) => read(bytes),
         }

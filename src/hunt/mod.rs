@@ -15,5 +15,5 @@ mod tests;
 mod twin;
 
 pub use lemma::hunt_lemma;
-pub use search::{Effort, Tally, Instance};
+pub use search::{Effort, Instance, Tally};
 pub use statements::{STATEMENTS, Statement};

@@ -1,11 +1,11 @@
 use super::case::{Case, Stop, require};
+use super::draw::Draw;
 use super::search::search;
 use super::*;
 use crate::gj::interp::{Limits, SizedProgram};
 use crate::gj::lang::Source;
-use crate::refusal::Refusal;
-use super::draw::Draw;
 use crate::numeric::seeded;
+use crate::refusal::Refusal;
 use rand::RngExt;
 use serde_json::{Value, json};
 use std::time::{Duration, Instant};

@@ -1,14 +1,16 @@
 //! Searches for counterexamples to the built-in statements, or to a user's own.
 
 use super::program::{self, GivenLimits};
+use super::shell::shell_word;
 use super::{Outcome, Status};
 use crate::gj::interp::{STACK_BYTES, SizedProgram};
 use crate::hooks::Hooks;
 use crate::hunt::{Effort, Instance, STATEMENTS, Statement, Tally, hunt_lemma};
-use crate::io::{Input, shell_word};
+use crate::io::Input;
 use crate::numeric::Rational;
 use crate::refusal::{Place, Refusal, Result, message, setting};
 use serde::Serialize;
+use std::ffi::OsString;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -30,8 +32,7 @@ impl Target {
             return Ok(Self::BuiltIn(statement));
         }
         if name == "-" || Path::new(name).exists() || name.contains(['.', '/']) {
-            let Ok(file) = name.parse();
-            return Ok(Self::Lemma(file));
+            return Ok(Self::Lemma(OsString::from(name).into()));
         }
         let ids: Vec<&str> = STATEMENTS.iter().map(|statement| statement.id).collect();
         Err(Refusal::input(format!("`{name}` is no file, and none of the statements {}", ids.join(", "))))
@@ -138,12 +139,17 @@ impl Options {
 
     /// Every file is read before the first search, so that a mistake in one shows at once.
     fn quarries(&self, hooks: &Hooks) -> Result<Vec<Quarry>> {
-        if !self.settings.is_empty() && !self.targets.iter().any(|target| matches!(target, Target::Lemma(_))) {
+        if !self.settings.is_empty() && !self.targets.iter().any(|target| matches!(target, Target::Lemma(_)))
+        {
             let reason = message![setting("set"), " changes a constant of a .gj file, and none is given"];
             return Err(Refusal::input(reason));
         }
         if self.targets.is_empty() {
-            return Ok(STATEMENTS.iter().filter(|statement| statement.is_true).map(Quarry::BuiltIn).collect());
+            return Ok(STATEMENTS
+                .iter()
+                .filter(|statement| statement.is_true)
+                .map(Quarry::BuiltIn)
+                .collect());
         }
         let loaded = |target: &Target| match target {
             Target::BuiltIn(statement) => Ok(Quarry::BuiltIn(statement)),
@@ -177,10 +183,13 @@ impl Options {
     }
 
     fn hunted(&self, id: &str, settings: &[(String, Rational)], tally: Tally) -> Hunted {
-        let settings: String = settings.iter().map(|(name, value)| format!(" --set {name}={value}")).collect();
-        let replay = format!("gjcheck hunt {}{settings} --seed {} --cases {}", shell_word(id), self.seed, tally.cases);
+        let settings: String =
+            settings.iter().map(|(name, value)| format!(" --set {name}={value}")).collect();
+        let replay =
+            format!("gjcheck hunt {}{settings} --seed {} --cases {}", shell_word(id), self.seed, tally.cases);
         let judged = tally.judged();
-        let (reason, counterexample) = tally.violation.map(|found| (found.reason, found.counterexample)).unzip();
+        let (reason, counterexample) =
+            tally.violation.map(|found| (found.reason, found.counterexample)).unzip();
         Hunted {
             id: id.into(),
             cases: tally.cases,

@@ -3,8 +3,9 @@
 //! A job validates its options, decides every verdict, and prints nothing. Progress, warnings and
 //! cancellation go through its [`Hooks`](crate::hooks::Hooks).
 
-pub mod program;
 pub mod hunt;
+pub mod program;
+pub mod shell;
 pub mod show;
 
 use serde::Serialize;

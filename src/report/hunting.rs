@@ -17,7 +17,8 @@ const LONGEST_EXACT_BITS: u64 = 48;
 
 impl Report for Hunt {
     fn text(&self, spelling: Spelling) -> String {
-        let (all, count) = (self.statements.len(), |is: fn(&&Hunted) -> bool| self.statements.iter().filter(is).count());
+        let (all, count) =
+            (self.statements.len(), |is: fn(&&Hunted) -> bool| self.statements.iter().filter(is).count());
         let answer = match (count(|hunted| hunted.violated), count(|hunted| hunted.judged == 0)) {
             (0, 0) => "Nothing is violated. That is evidence, not proof.".to_string(),
             (0, untried) => format!("Undecided: {untried} of {all} could not be tried."),
@@ -51,7 +52,9 @@ fn section(hunted: &Hunted, spelling: Spelling) -> String {
     lines.extend((!apart.is_empty()).then(|| format!("counted apart: {}", apart.join(", "))));
     let limit = hunted.limit.as_ref().map(|limit| limit.spelt(spelling)).unwrap_or_default();
     lines.extend(limit.lines().next().map(|limit| format!("  {}", printable(limit))));
-    if let (Some(reason), Some(instance), Some(replay)) = (&hunted.reason, &hunted.counterexample, &hunted.replay) {
+    if let (Some(reason), Some(instance), Some(replay)) =
+        (&hunted.reason, &hunted.counterexample, &hunted.replay)
+    {
         lines.extend([format!("but {reason}, at"), instance_text(instance)]);
         if hunted.statement.is_none() {
             lines.push(format!("as {}: {}", spelling(setting("values")), Value::from(instance.clone())));
@@ -69,9 +72,16 @@ fn tightness(hunted: &Hunted) -> Vec<String> {
     if let Some(Closest { left: low, right: high, slack, case }) = &hunted.closest {
         let [left, right] =
             hunted.statement.and_then(|statement| statement.sides).unwrap_or(["the left side", "the right"]);
-        let slack =
-            if *slack > 0.0 && *slack < 1e-3 { format!("{slack:.1e}") } else { format!("{:.1}%", 100.0 * slack) };
-        lines.push(format!("closest: {left} is {} and {right} is {}, a slack of {slack}", number(low), number(high)));
+        let slack = if *slack > 0.0 && *slack < 1e-3 {
+            format!("{slack:.1e}")
+        } else {
+            format!("{:.1}%", 100.0 * slack)
+        };
+        lines.push(format!(
+            "closest: {left} is {} and {right} is {}, a slack of {slack}",
+            number(low),
+            number(high)
+        ));
         lines.extend(hunted.statement.is_none().then(|| instance_text(case)));
     }
     lines.extend((equalities > 0).then(|| format!("the two sides were equal in {equalities} cases")));

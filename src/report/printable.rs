@@ -26,12 +26,6 @@ pub fn excerpt(text: &str, most: usize) -> String {
     }
 }
 
-/// As a POSIX shell takes it for one word.
-pub fn shell_word(text: &str) -> String {
-    let is_plain = !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || "-_./=+,:".contains(c));
-    if is_plain { text.into() } else { format!("'{}'", text.replace('\'', r"'\''")) }
-}
-
 pub fn code_point(c: char) -> String {
     format!("<U+{:04X}>", u32::from(c))
 }

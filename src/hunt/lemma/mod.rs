@@ -6,7 +6,7 @@ mod watched;
 
 use super::case::{Case, Stop, Verdict};
 use super::draw::Draw;
-use super::search::{Effort, Tally, Instance, search};
+use super::search::{Effort, Instance, Tally, search};
 use crate::gj::interp::SizedProgram;
 use crate::io::json::point_json;
 use crate::numeric::Rational;
@@ -15,7 +15,11 @@ use points::Points;
 use watched::answer;
 
 /// A counterexample is a `--values` object on which the program answers false.
-pub fn hunt_lemma(program: &SizedProgram, effort: &Effort, tried: &dyn Fn(u64) -> Result<()>) -> Result<Tally> {
+pub fn hunt_lemma(
+    program: &SizedProgram,
+    effort: &Effort,
+    tried: &dyn Fn(u64) -> Result<()>,
+) -> Result<Tally> {
     let points = Points::new(program);
     let judge = |case: &mut Case| -> Verdict {
         let point = points.draw(&mut case.draw);

@@ -7,6 +7,7 @@ use crate::gj::lang::{Comparison, Span};
 use crate::hunt::case::{Sides, Stop, is_past};
 use crate::io::json::point_text;
 use crate::numeric::{Operation, Rational};
+use crate::refusal::Refusal;
 use std::rc::Rc;
 use std::time::Instant;
 
@@ -35,6 +36,7 @@ pub fn answer(
         Cause::BrokenAssumption => Stop::BrokenAssumption(assumed_tests),
         Cause::Limit(_) if is_past(deadline) => Stop::OutOfTime,
         Cause::Limit(_) => Stop::PastLimit(program.error(&fault)),
+        Cause::Cancelled => Stop::Refused(Refusal::cancelled()),
         _ => Stop::Refused(program.error(&fault).during(format!("at {:.400}", point_text(program, point)))),
     };
     let variable =

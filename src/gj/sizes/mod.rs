@@ -1,5 +1,7 @@
 //! Bounds for all sizes: reads a program with its constants left as letters, and unrolls nothing.
 
+pub mod notation;
+pub mod order;
 pub mod size;
 mod theorem;
 

@@ -1,7 +1,9 @@
 //! Lower bounds: sets of instances on which the parameters give every pattern of answers.
 
+mod cells;
 mod runner;
 mod search;
+mod tangent;
 mod tree;
 mod variation;
 

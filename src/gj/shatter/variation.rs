@@ -10,6 +10,14 @@ use std::rc::Rc;
 
 pub type Values = Vec<Rc<Rational>>;
 
+pub fn shared(numbers: &[Rational]) -> Values {
+    numbers.iter().cloned().map(Rc::new).collect()
+}
+
+pub fn plain(values: &Values) -> Vec<Rational> {
+    values.iter().map(|value| (**value).clone()).collect()
+}
+
 /// Longer numbers would slow every later run.
 const MOST_BITS: u64 = 80;
 
@@ -30,6 +38,10 @@ impl<'p> Space<'p> {
 
     pub fn is_real(&self, place: usize) -> bool {
         self.domains[place].is_empty()
+    }
+
+    pub fn real_places(&self) -> Vec<usize> {
+        (0..self.domains.len()).filter(|&place| self.is_real(place)).collect()
     }
 
     /// Half of the time all declarations share one style, so that an assumption on all of them can be met.

@@ -9,6 +9,7 @@
 #[warn(missing_docs)]
 mod api;
 mod certificate;
+mod choice;
 mod cli;
 mod gj;
 mod hooks;

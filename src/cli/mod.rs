@@ -3,6 +3,7 @@
 mod accuracy;
 mod algorithm;
 mod analyze;
+mod choice;
 mod hunt;
 mod learn;
 mod lra;

@@ -1,5 +1,6 @@
 //! `gjcheck project`: the projector onto a matrix's row space.
 
+use super::choice::choice;
 use super::matrix_limits::MatrixLimits;
 use super::{Mode, Outcome, Status};
 use crate::cli::progress::spinner;
@@ -19,7 +20,7 @@ pub struct Args {
     /// A matrix: a text table, .npy or .mtx
     file: PathBuf,
     /// How the projector is computed
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, value_parser = choice::<Projection>(), default_value_t)]
     projection: Projection,
     /// The arithmetic; float shows where rounding misjudges the rank
     #[arg(long, value_enum, default_value_t = Mode::Exact)]

@@ -1,5 +1,6 @@
 //! The flags that give one of the five algorithms its sizes and its method.
 
+use super::choice::choice;
 use crate::numeric::parse_exact;
 use crate::refusal::{Refusal, Result};
 use crate::sketching::algorithms::{Algorithm, Cycles, Methods, Problem};
@@ -38,7 +39,7 @@ pub struct SizeArgs {
     #[arg(long, value_enum)]
     method: Option<Methods>,
     /// The form of the power method's projections [default: subsets]
-    #[arg(long, value_enum)]
+    #[arg(long, value_parser = choice::<Projection>())]
     projection: Option<Projection>,
 }
 

@@ -2,6 +2,7 @@
 //!
 //! They hold at every size and for any positions of the non-zeros, and are looser than the analyser.
 
+use crate::choice::choices;
 use crate::gj::bounds::Complexity;
 use crate::numeric::Natural;
 use crate::refusal::{Refusal, Result};
@@ -12,14 +13,17 @@ use malachite::base::num::basic::traits::{One, Zero};
 const MAX_SKETCH_ROWS: u64 = 20_000;
 
 /// How the projector onto a row space is computed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Projection {
-    /// Keep each row that is independent of those kept before
     #[default]
     Subsets,
-    /// Decell's formula, from the Gram matrix's last non-zero characteristic coefficient
     Decell,
 }
+
+choices!(Projection {
+    Subsets = "subsets": "Keep each row that is independent of those kept before",
+    Decell = "decell": "Decell's formula, from the Gram matrix's last non-zero characteristic coefficient",
+});
 
 /// An m × n sketch with `sparsity` parameters in each column, for rank k on n × d matrices.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

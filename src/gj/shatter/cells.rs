@@ -89,7 +89,8 @@ impl<'p> Search<'p> {
             return false;
         }
         self.runner.returns_loss = Some(set.has_thresholds);
-        self.instances = set.instances.iter().map(|list| Instance::from_list(list, set.has_thresholds)).collect();
+        self.instances =
+            set.instances.iter().map(|list| Instance::from_list(list, set.has_thresholds)).collect();
         self.cells = set.points.iter().map(|point| vec![shared(point)]).collect();
         self.grow();
         true

@@ -73,8 +73,11 @@ impl<'p> Runner<'p> {
             Err(fault) => return Err(program.error(&fault)),
         };
         if loss.is_none() || *self.returns_loss.get_or_insert(is_loss) != is_loss {
-            let cause = "`shatter` needs a program that always returns true or false, or always a scalar loss";
-            return Err(Refusal::input(cause).at(Place::line(&program.program.source.name, evaluator.site.line)));
+            let cause =
+                "`shatter` needs a program that always returns true or false, or always a scalar loss";
+            return Err(
+                Refusal::input(cause).at(Place::line(&program.program.source.name, evaluator.site.line))
+            );
         }
         Ok(loss)
     }
@@ -106,7 +109,12 @@ impl Arithmetic for Logged<'_> {
         self.exact.constant(value)
     }
 
-    fn apply(&mut self, operation: Operation, left: &Self::Scalar, right: &Self::Scalar) -> Step<Self::Scalar> {
+    fn apply(
+        &mut self,
+        operation: Operation,
+        left: &Self::Scalar,
+        right: &Self::Scalar,
+    ) -> Step<Self::Scalar> {
         self.exact.apply(operation, left, right)
     }
 
@@ -120,7 +128,13 @@ impl Arithmetic for Logged<'_> {
 }
 
 impl Decide for Logged<'_> {
-    fn holds(&mut self, left: &Self::Scalar, comparison: Comparison, right: &Self::Scalar, site: Site) -> Step<bool> {
+    fn holds(
+        &mut self,
+        left: &Self::Scalar,
+        comparison: Comparison,
+        right: &Self::Scalar,
+        site: Site,
+    ) -> Step<bool> {
         let is_settled = left.known && right.known;
         if !site.assuming && !is_settled {
             self.tests.push([left, right].map(|side| Rc::clone(&side.number)));

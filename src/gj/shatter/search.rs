@@ -44,7 +44,8 @@ fn best_of_all(program: &SizedProgram, goal: Goal, seed: u64) -> Result<Searched
         let start = if stream < SEARCHES { &nothing } else { &first.set };
         cells::enlarge(program, start, goal, seeded(seed, stream))
     };
-    let searches: Vec<Result<Searched>> = (0..SEARCHES + u64::from(size > 0)).into_par_iter().map(one).collect();
+    let searches: Vec<Result<Searched>> =
+        (0..SEARCHES + u64::from(size > 0)).into_par_iter().map(one).collect();
     // The sets from nothing come first and win a tie, as they have the shorter numbers.
     searches.into_iter().try_fold(Searched { set: nothing, ..first }, |best, next| {
         let next = next?;

@@ -61,10 +61,13 @@ pub fn build(program: &SizedProgram, goal: Goal, allowance: u64, random: Random)
     };
     let centre = builder.best_centre(goal.size.min(LARGEST_SET) as usize)?;
     let Runner { runs, steps, returns_loss, .. } = builder.runner;
-    let is_affordable = |size: usize| (steps / runs.max(1)).saturating_mul((size as u64) << size) <= allowance;
+    let is_affordable =
+        |size: usize| (steps / runs.max(1)).saturating_mul((size as u64) << size) <= allowance;
     let mut built = Built { runs, ..Built::default() };
     for size in (1..=centre.ties.len()).rev().filter(|&size| is_affordable(size)) {
-        if let Some(set) = steps::shatter(program, &centre, size, returns_loss == Some(true), &mut built.runs)? {
+        if let Some(set) =
+            steps::shatter(program, &centre, size, returns_loss == Some(true), &mut built.runs)?
+        {
             return Ok(Built { set, is_at_limit: !is_affordable(size + 1), ..built });
         }
     }

@@ -76,7 +76,8 @@ impl Steps<'_> {
         let order: Vec<usize> = (0..count).map(|place| place.wrapping_mul(0x9e37_79b9) % count).collect();
         let task = |patterns: &[usize]| -> Result<(u64, bool)> {
             let mut runner = Runner::new(program);
-            let instances: Vec<_> = instances.iter().map(|list| Instance::from_list(list, has_thresholds)).collect();
+            let instances: Vec<_> =
+                instances.iter().map(|list| Instance::from_list(list, has_thresholds)).collect();
             for &pattern in patterns {
                 match runner.pattern(&shared(&self.point(pattern)), &instances) {
                     Ok(found) if found == Some(pattern) => {}
@@ -89,7 +90,8 @@ impl Steps<'_> {
         let mut done = 0;
         while done < count {
             let end = (2 * done).max(PATTERNS_PER_TASK).min(count);
-            let tasks = order[done..end].par_chunks(PATTERNS_PER_TASK).map(task).collect::<Result<Vec<_>>>()?;
+            let tasks =
+                order[done..end].par_chunks(PATTERNS_PER_TASK).map(task).collect::<Result<Vec<_>>>()?;
             *runs += tasks.iter().map(|(runs, _)| runs).sum::<u64>();
             if tasks.iter().any(|(_, has_held)| !has_held) {
                 return Ok(None);

@@ -90,7 +90,13 @@ impl Builder<'_> {
     }
 
     /// The secant method, whose first step is exact where the test is linear in this input.
-    fn solve_for(&mut self, place: usize, point: &Values, instance: &mut Instance, deciding: Deciding) -> Result<()> {
+    fn solve_for(
+        &mut self,
+        place: usize,
+        point: &Values,
+        instance: &mut Instance,
+        deciding: Deciding,
+    ) -> Result<()> {
         let mut before: Option<(Rational, Rational)> = None;
         for _ in 0..SECANT_STEPS {
             let Some(gap) = self.gap(point, instance, deciding)?.filter(|gap| *gap != 0) else { break };
@@ -107,8 +113,15 @@ impl Builder<'_> {
     }
 
     /// Whether the gradient also predicts a random step and its opposite, as it does not at a kink.
-    fn is_smooth(&mut self, centre: &Centre, instance: &Instance, deciding: Deciding, gradient: &[f64]) -> Result<bool> {
-        let step: Vec<f64> = gradient.iter().map(|_| f64::from(self.random.random_range(-64..=64)) / 64.0).collect();
+    fn is_smooth(
+        &mut self,
+        centre: &Centre,
+        instance: &Instance,
+        deciding: Deciding,
+        gradient: &[f64],
+    ) -> Result<bool> {
+        let step: Vec<f64> =
+            gradient.iter().map(|_| f64::from(self.random.random_range(-64..=64)) / 64.0).collect();
         let tolerance = 0.01 * dot(gradient, gradient).sqrt();
         for factor in [PROBE, -PROBE] {
             let gap = self.gap(&centre.shifted(&step, factor), instance, deciding)?;
@@ -138,5 +151,9 @@ impl Builder<'_> {
 
 /// Long numbers would slow every later run.
 fn shortened(number: Rational) -> Rational {
-    if number.significant_bits() <= 128 { number } else { Rational::try_from(to_float(&number)).unwrap_or_default() }
+    if number.significant_bits() <= 128 {
+        number
+    } else {
+        Rational::try_from(to_float(&number)).unwrap_or_default()
+    }
 }

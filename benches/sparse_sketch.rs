@@ -35,7 +35,7 @@ fn main() -> Result<()> {
     criterion.bench_function("sparse 100000 x 100000, m=40 k=10", |bencher| {
         bencher.iter(|| {
             let text = std::fs::read_to_string(&file).unwrap();
-            let mut a = Operand::sparse(parse_mtx_float(file.path(), &text).unwrap());
+            let mut a = Operand::sparse(parse_mtx_float("matrix", &text).unwrap());
             Approximation::new(&mut a, &sketch, None, Budget::default()).unwrap().factors(10)
         })
     });

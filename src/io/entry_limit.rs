@@ -1,6 +1,6 @@
-//! The limit on memory that `--max-entries` sets.
+//! The limit on memory for matrices and tables.
 
-use crate::refusal::{Refusal, Result};
+use crate::refusal::{Refusal, Result, setting};
 
 /// The most numbers that a job may hold in dense arrays.
 #[derive(Clone, Copy, Debug)]
@@ -14,10 +14,8 @@ impl EntryLimit {
         if entries <= self.0 as f64 {
             return Ok(());
         }
-        Err(Refusal::limit(format!(
-            "{what} needs room for {entries:.0} floats, past the limit of {}; raise --max-entries",
-            self.0
-        )))
+        let reason = format!("{what} needs room for {entries:.0} floats, past the limit of {}", self.0);
+        Err(Refusal::past(setting("max_entries"), reason))
     }
 
     pub fn allow_exact(self, what: &str, entries: f64) -> Result<()> {

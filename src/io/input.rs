@@ -1,5 +1,6 @@
 //! What a reader reads: a file, standard input, or bytes in memory, with a name for messages.
 
+use super::unpack::Room;
 use crate::refusal::{Message, Place, Refusal, Result};
 use std::borrow::Cow;
 use std::ffi::OsString;
@@ -9,7 +10,9 @@ use std::io::{Cursor, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-/// Clones share what was read, so a pipe is read once however many readers ask.
+const GZIP: &[u8] = b"\x1f\x8b";
+
+/// Clones share what was read, so a pipe is read once however many readers ask. Gzip is unpacked.
 #[derive(Clone)]
 pub struct Input(Arc<Shared>);
 
@@ -17,13 +20,14 @@ struct Shared {
     name: String,
     /// `None` for standard input, and for bytes that were in memory from the start.
     path: Option<PathBuf>,
-    storage: OnceLock<std::result::Result<Storage, String>>,
+    storage: OnceLock<Result<Storage>>,
 }
 
+#[derive(Clone)]
 enum Storage {
     /// A regular file stays where it is, so that a large array is never held whole.
     File(PathBuf),
-    Memory(Vec<u8>),
+    Memory(Arc<Vec<u8>>),
 }
 
 /// An input's bytes, from any position.
@@ -44,18 +48,19 @@ impl Input {
 
     /// What a file would hold.
     pub fn bytes(name: impl Into<String>, bytes: Vec<u8>) -> Self {
-        Self::new(name.into(), None, Ok(Storage::Memory(bytes)).into())
+        Self::new(name.into(), None, in_memory(bytes).into())
     }
 
     pub fn text(name: impl Into<String>, text: impl Into<String>) -> Self {
         Self::bytes(name, text.into().into_bytes())
     }
 
-    fn new(
-        name: String,
-        path: Option<PathBuf>,
-        storage: OnceLock<std::result::Result<Storage, String>>,
-    ) -> Self {
+    /// The same bytes under another name.
+    pub(super) fn renamed(&self, name: String) -> Self {
+        Self::new(name, self.0.path.clone(), self.storage().cloned().into())
+    }
+
+    fn new(name: String, path: Option<PathBuf>, storage: OnceLock<Result<Storage>>) -> Self {
         Self(Arc::new(Shared { name, path, storage }))
     }
 
@@ -81,7 +86,7 @@ impl Input {
             Storage::File(path) => {
                 std::fs::read(path).map(Cow::Owned).map_err(|cause| self.unreadable(cause))
             }
-            Storage::Memory(bytes) => Ok(Cow::Borrowed(bytes)),
+            Storage::Memory(bytes) => Ok(Cow::Borrowed(&bytes[..])),
         }
     }
 
@@ -94,18 +99,15 @@ impl Input {
     pub(super) fn reader(&self) -> Result<Box<dyn Reader + '_>> {
         match self.storage()? {
             Storage::File(path) => Ok(Box::new(File::open(path).map_err(|cause| self.unreadable(cause))?)),
-            Storage::Memory(bytes) => Ok(Box::new(Cursor::new(bytes))),
+            Storage::Memory(bytes) => Ok(Box::new(Cursor::new(&bytes[..]))),
         }
     }
 
-    /// Whether the content starts with these bytes.
-    pub(super) fn starts_with(&self, magic: &[u8]) -> Result<bool> {
+    /// Fewer if the content is shorter.
+    pub(super) fn first_bytes(&self, count: usize) -> Result<Vec<u8>> {
         let mut start = Vec::new();
-        self.reader()?
-            .take(magic.len() as u64)
-            .read_to_end(&mut start)
-            .map_err(|cause| self.unreadable(cause))?;
-        Ok(start == magic)
+        self.reader()?.take(count as u64).read_to_end(&mut start).map_err(|cause| self.unreadable(cause))?;
+        Ok(start)
     }
 
     pub(super) fn unreadable(&self, cause: impl Display) -> Refusal {
@@ -113,19 +115,32 @@ impl Input {
     }
 
     fn storage(&self) -> Result<&Storage> {
-        let stored = self.0.storage.get_or_init(|| store(self.path()).map_err(|cause| cause.to_string()));
-        stored.as_ref().map_err(|cause| self.unreadable(cause))
+        let stored = self.0.storage.get_or_init(|| match (self.path(), bytes_to_hold(self.path())) {
+            (_, Err(cause)) => Err(self.unreadable(cause)),
+            (Some(path), Ok(None)) => Ok(Storage::File(path.to_owned())),
+            (_, Ok(bytes)) => in_memory(bytes.unwrap_or_default()),
+        });
+        stored.as_ref().map_err(|refusal| refusal.clone().at(self.place()))
     }
 }
 
-fn store(path: Option<&Path>) -> std::io::Result<Storage> {
+/// All the bytes of a file or of standard input, unless they can be read again from a plain file.
+fn bytes_to_hold(path: Option<&Path>) -> std::io::Result<Option<Vec<u8>>> {
     let mut bytes = Vec::new();
-    match path {
-        Some(path) if path.metadata()?.is_file() => return Ok(Storage::File(path.to_owned())),
-        Some(path) => File::open(path)?.read_to_end(&mut bytes)?,
-        None => std::io::stdin().read_to_end(&mut bytes)?,
-    };
-    Ok(Storage::Memory(bytes))
+    let Some(path) = path else { return std::io::stdin().read_to_end(&mut bytes).map(|_| Some(bytes)) };
+    let mut file = File::open(path)?;
+    (&mut file).take(GZIP.len() as u64).read_to_end(&mut bytes)?;
+    if bytes != GZIP && file.metadata()?.is_file() {
+        return Ok(None);
+    }
+    file.read_to_end(&mut bytes).map(|_| Some(bytes))
+}
+
+fn in_memory(mut bytes: Vec<u8>) -> Result<Storage> {
+    if bytes.starts_with(GZIP) {
+        bytes = Room::for_packed(bytes.len() as u64).unpack(flate2::read::MultiGzDecoder::new(&bytes[..]))?;
+    }
+    Ok(Storage::Memory(Arc::new(bytes)))
 }
 
 /// A word of a command line, where `-` is standard input.

@@ -1,7 +1,8 @@
 //! Writes labels, one to a line, so that a spreadsheet keeps them as they are.
 
+use super::draft::cannot_write;
 use super::{check_folder, has_extension, write_whole};
-use crate::refusal::{Refusal, Result};
+use crate::refusal::Result;
 use std::path::{Path, PathBuf};
 
 /// Where labels will be written. It is checked before the work.
@@ -10,8 +11,7 @@ pub struct LabelsOut(PathBuf);
 impl LabelsOut {
     pub fn new(path: &Path) -> Result<Self> {
         if !["csv", "tsv", "txt"].iter().any(|extension| has_extension(path, extension)) {
-            let cause = "the extension must be .csv, .tsv or .txt";
-            return Err(Refusal::input(format!("cannot write {}: {cause}", path.display())));
+            return Err(cannot_write(path, "the extension must be .csv, .tsv or .txt"));
         }
         check_folder(path).map(|()| Self(path.to_owned()))
     }

@@ -1,10 +1,10 @@
-//! Reads a matrix in the format that a file's extension names.
+//! Reads a matrix in any format.
 
+use super::content::Content;
 use super::table::TextTable;
-use super::{EntryLimit, Input, Npy, has_extension, parse_mtx_exact, parse_mtx_float, sketch_version};
+use super::{EntryLimit, Input, Npy, sketch_version};
 use crate::numeric::{Grid, Matrix, Rational, Sparse};
 use crate::refusal::{Refusal, Remark, Result};
-use std::path::Path;
 
 /// A file of one matrix, whose entries are yet to be read.
 pub struct MatrixFile {
@@ -12,49 +12,50 @@ pub struct MatrixFile {
     content: Content,
 }
 
-enum Content {
-    Npy(Npy),
-    Mtx(String),
-    Text(TextTable),
-}
-
 impl MatrixFile {
     pub fn open(input: impl Into<Input>) -> Result<Self> {
-        let input = &input.into();
-        let content = if Npy::is_in(input)? {
-            Content::Npy(Npy::open(input)?)
-        } else if has_extension(Path::new(input.name()), "mtx") {
-            Content::Mtx(input.read_text()?)
-        } else {
-            Content::Text(TextTable::open(input)?)
+        let input = input.into();
+        let content = Content::open(&input)?;
+        Self::new(input, content)
+    }
+
+    pub(super) fn new(input: Input, content: Content) -> Result<Self> {
+        let cause = match &content {
+            Content::Npy(npy) if npy.shape().len() == 3 => {
+                Some(format!("a stack of {} matrices, not one matrix", npy.rows()))
+            }
+            other => other.text().and_then(sketch_version::refusal),
         };
-        let refusal = match &content {
-            Content::Npy(npy) => (npy.shape().len() == 3)
-                .then(|| format!("a stack of {} matrices, not one matrix", npy.rows())),
-            Content::Mtx(text) => sketch_version::refusal(text),
-            Content::Text(table) => sketch_version::refusal(table.text()),
-        };
-        match refusal {
+        match cause {
             Some(cause) => Err(input.refusal(cause)),
-            None => Ok(Self { input: input.clone(), content }),
+            None => Ok(Self { input, content }),
         }
     }
 
-    /// A sentence for each kind of column that is left out of the matrix.
+    pub fn input(&self) -> &Input {
+        &self.input
+    }
+
+    /// A remark for each kind of thing that is left out of the matrix, and for a column that perhaps should be.
     pub fn omissions(&self) -> Vec<Remark> {
-        let Content::Text(table) = &self.content else { return Vec::new() };
-        table.omissions()
+        let mut remarks = self.content.omissions();
+        if let Content::Text(table) = &self.content {
+            remarks.extend(table.possible_index(&table.columns()));
+        }
+        remarks
     }
 
     pub fn into_exact(self, limit: EntryLimit) -> Result<Matrix<Rational>> {
-        let allow =
-            |rows: usize, cols: usize| limit.allow_exact(self.input.name(), rows as f64 * cols as f64);
+        let allow = |rows: usize, cols: usize| {
+            let allowed = limit.allow_exact("the matrix", rows as f64 * cols as f64);
+            allowed.map_err(|refusal| refusal.at(self.input.place()))
+        };
         match &self.content {
             Content::Npy(npy) => {
                 allow(npy.rows(), npy.cols()).and_then(|()| npy.read_exact_rows(0..npy.rows()))
             }
-            Content::Mtx(text) => {
-                let sparse = parse_mtx_exact(Path::new(self.input.name()), text)?;
+            Content::Sparse(file) => {
+                let sparse = file.exact()?;
                 allow(sparse.rows(), sparse.cols()).map(|()| sparse.to_dense())
             }
             Content::Text(table) => {
@@ -64,32 +65,39 @@ impl MatrixFile {
         }
     }
 
+    /// Refuses a number that would become infinite, or zero.
     pub fn into_floats(self) -> Result<FloatMatrix> {
-        let too_large = |i: usize, j: usize| {
-            let (path, row, column) = (&self.input, i + 1, j + 1);
-            Refusal::input(format!("{path}: row {row}, column {column}: too large for a 64-bit float"))
-        };
         match self.content {
             Content::Npy(npy) => Ok(FloatMatrix::Stored(npy)),
-            Content::Mtx(text) => {
+            Content::Sparse(file) => {
                 // Entries at one position add up, and so may overflow.
-                let sparse = parse_mtx_float(Path::new(self.input.name()), &text)?;
+                let sparse = file.floats()?;
                 match sparse.entries().iter().find(|entry| !entry.2.is_finite()) {
-                    Some(&(i, j, _)) => Err(too_large(i, j)),
+                    Some(&(i, j, x)) => Err(out_of_range(&self.input, i, j, x)),
                     None => Ok(FloatMatrix::Sparse(sparse)),
                 }
             }
             Content::Text(table) => {
                 let grid = all_columns(&table)?;
-                match grid.floats().iter().position(|x| !x.is_finite()) {
-                    Some(at) => Err(too_large(at / grid.cols(), at % grid.cols())),
-                    None => {
-                        Ok(FloatMatrix::Dense(Matrix::new(grid.rows(), grid.cols(), grid.floats().to_vec())))
-                    }
+                let (cols, floats) = (grid.cols(), grid.floats());
+                let is_lost = |&at: &usize| {
+                    let x = floats[at];
+                    !x.is_finite()
+                        || x == 0.0 && !grid.floats_are_distinct() && grid.exact(at / cols, at % cols) != 0
+                };
+                match (0..floats.len()).find(is_lost) {
+                    Some(at) => Err(out_of_range(&self.input, at / cols, at % cols, floats[at])),
+                    None => Ok(FloatMatrix::Dense(Matrix::new(grid.rows(), cols, floats.to_vec()))),
                 }
             }
         }
     }
+}
+
+/// The entry at these indices, counted from 0, has been rounded to zero or is not finite.
+pub fn out_of_range(input: &Input, i: usize, j: usize, rounded: f64) -> Refusal {
+    let size = if rounded == 0.0 { "small" } else { "large" };
+    input.refusal(format!("row {}, column {}: too {size} for a 64-bit float", i + 1, j + 1))
 }
 
 fn all_columns(table: &TextTable) -> Result<Grid> {
@@ -116,11 +124,7 @@ impl FloatMatrix {
 
     pub fn into_dense(self) -> Result<Matrix<f64>> {
         match self {
-            Self::Stored(npy) => {
-                let mut entries = Vec::new();
-                npy.read_rows(0..npy.rows(), &mut entries)?;
-                Ok(Matrix::new(npy.rows(), npy.cols(), entries))
-            }
+            Self::Stored(npy) => Ok(Matrix::new(npy.rows(), npy.cols(), npy.read_all()?)),
             Self::Sparse(matrix) => Ok(matrix.to_dense()),
             Self::Dense(matrix) => Ok(matrix),
         }

@@ -2,10 +2,9 @@
 //!
 //! The reader in `nalgebra-sparse` rounds to floats and names no line in most errors, so it is not used.
 
-use super::write_whole;
 use crate::numeric::{Matrix, Rational, Ring, Sparse, parse_exact, to_finite_float};
-use crate::refusal::{Refusal, Result};
-use std::path::Path;
+use crate::refusal::{Place, Refusal, Result};
+use std::io::Write;
 
 /// A value, or the cause of its refusal.
 type Parsed<T> = std::result::Result<T, String>;
@@ -27,28 +26,43 @@ enum Symmetry {
     Skew,
 }
 
-/// `path` is the name that messages give.
-pub fn parse_mtx_exact(path: &Path, text: &str) -> Result<Sparse<Rational>> {
-    read(path, text, parse_exact)
+/// Whether one of the comments that the text starts with is a banner.
+pub fn has_banner(text: &str) -> bool {
+    let lines = text.split(['\r', '\n']).map(str::trim).filter(|line| !line.is_empty());
+    let mut comments =
+        lines.map_while(|line| line.starts_with('%').then(|| line.trim_start_matches(['%', ' '])));
+    comments.any(|comment| comment.get(..12).is_some_and(|word| word.eq_ignore_ascii_case("matrixmarket")))
 }
 
-pub fn parse_mtx_float(path: &Path, text: &str) -> Result<Sparse<f64>> {
-    read(path, text, |word| {
+/// `name` is what messages call the file.
+pub fn parse_mtx_exact(name: &str, text: &str) -> Result<Sparse<Rational>> {
+    read(name, text, parse_exact)
+}
+
+pub fn parse_mtx_float(name: &str, text: &str) -> Result<Sparse<f64>> {
+    read(name, text, |word| {
         let value = match word.parse::<f64>() {
             Ok(value) => Some(value).filter(|value| value.is_finite()),
             Err(_) => to_finite_float(&parse_exact(word)?),
         };
-        value.ok_or_else(|| format!("`{word}` is not a finite 64-bit float"))
+        let is_non_zero = || {
+            word.split(['e', 'E', '/'])
+                .next()
+                .is_some_and(|digits| digits.contains(|c| ('1'..='9').contains(&c)))
+        };
+        match value {
+            Some(0.0) if is_non_zero() => Err(format!("`{word}` is too small for a 64-bit float")),
+            _ => value.ok_or_else(|| format!("`{word}` is not a finite 64-bit float")),
+        }
     })
 }
 
 fn read<T: Ring + PartialEq>(
-    path: &Path,
+    name: &str,
     text: &str,
     number: impl Fn(&str) -> Parsed<T>,
 ) -> Result<Sparse<T>> {
-    parse(text, number)
-        .map_err(|(line, cause)| Refusal::input(format!("{}: line {line}: {cause}", path.display())))
+    parse(text, number).map_err(|(line, cause)| Refusal::input(cause).at(Place::line(name, line)))
 }
 
 fn parse<T: Ring + PartialEq>(
@@ -160,15 +174,13 @@ fn index(word: Option<&str>, axis: &str, size: usize) -> Parsed<usize> {
 }
 
 /// Writes the non-zero entries, in coordinate format.
-pub fn write_mtx(path: &Path, matrix: &Matrix<f64>, comment: Option<&str>) -> Result<()> {
+pub fn write_mtx(file: &mut dyn Write, matrix: &Matrix<f64>, comment: Option<&str>) -> std::io::Result<()> {
     let listed = || matrix.entries().iter().enumerate().filter(|(_, value)| **value != 0.0);
-    write_whole(path, |file| {
-        writeln!(file, "%%MatrixMarket matrix coordinate real general")?;
-        comment.iter().try_for_each(|comment| writeln!(file, "% {comment}"))?;
-        writeln!(file, "{} {} {}", matrix.rows(), matrix.cols(), listed().count())?;
-        listed().try_for_each(|(at, value)| {
-            writeln!(file, "{} {} {value:e}", at / matrix.cols() + 1, at % matrix.cols() + 1)
-        })
+    writeln!(file, "%%MatrixMarket matrix coordinate real general")?;
+    comment.iter().try_for_each(|comment| writeln!(file, "% {comment}"))?;
+    writeln!(file, "{} {} {}", matrix.rows(), matrix.cols(), listed().count())?;
+    listed().try_for_each(|(at, value)| {
+        writeln!(file, "{} {} {value:e}", at / matrix.cols() + 1, at % matrix.cols() + 1)
     })
 }
 
@@ -221,10 +233,10 @@ mod tests {
 
     #[test]
     fn a_written_matrix_reads_back() {
-        let file = tempfile::NamedTempFile::new().unwrap();
+        let mut bytes = Vec::new();
         let matrix = Matrix::new(2, 3, vec![0.1, 0.0, -1e300, 0.0, 5e-324, 1.0 / 3.0]);
-        write_mtx(file.path(), &matrix, None).unwrap();
-        let text = std::fs::read_to_string(&file).unwrap();
-        assert_eq!(parse_mtx_float(file.path(), &text).unwrap().to_dense(), matrix);
+        write_mtx(&mut bytes, &matrix, None).unwrap();
+        let text = String::from_utf8(bytes).unwrap();
+        assert_eq!(parse_mtx_float("written", &text).unwrap().to_dense(), matrix);
     }
 }

@@ -1,16 +1,15 @@
 //! NumPy's `.npy` files, read a block of rows at a time.
 //!
-//! `npyz` parses the header. The entries are decoded here, in bulk, since its reader takes them singly.
+//! The entries are decoded here, in bulk, since the reader in `npyz` takes them singly.
 
+use super::Input;
 use super::input::Reader;
-use super::{Input, write_whole};
+use super::npy_header::{Element, Header};
 use crate::numeric::{Matrix, Rational};
-use crate::refusal::Result;
-use npyz::{DType, Endianness, NpyHeader, Order, TypeChar, WriterBuilder};
-use std::fmt::Display;
-use std::io::SeekFrom;
+use crate::refusal::{Remark, Result};
+use npyz::WriterBuilder;
+use std::io::{SeekFrom, Write};
 use std::ops::Range;
-use std::path::Path;
 
 /// Entries read at a time: few enough to stay in the cache until they are decoded and checked.
 const CHUNK_ENTRIES: usize = 1 << 14;
@@ -22,80 +21,93 @@ const CHUNK_ENTRIES: usize = 1 << 14;
 #[derive(Clone, Debug)]
 pub struct Npy {
     input: Input,
-    shape: Vec<usize>,
-    kind: Kind,
-    width: usize,
-    big_endian: bool,
-    by_columns: bool,
-    start: u64,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Kind {
-    Float,
-    Signed,
-    Unsigned,
+    header: Header,
 }
 
 impl Npy {
-    /// Whether the input starts as a `.npy` file does, or is named like one.
-    pub fn is_in(input: &Input) -> Result<bool> {
-        Ok(super::has_extension(Path::new(input.name()), "npy") || input.starts_with(b"\x93NUMPY")?)
+    /// Accepts 1 to 3 axes, none empty.
+    pub fn open(input: &Input) -> Result<Self> {
+        let npy = Self::open_any(input)?;
+        if npy.shape().contains(&0) {
+            return Err(input.refusal(format!("the shape is {:?}, so the array is empty", npy.shape())));
+        }
+        Ok(npy)
     }
 
-    /// Accepts 1 to 3 non-empty axes of booleans, integers or floats of up to 64 bits.
-    pub fn open(input: impl Into<Input>) -> Result<Self> {
-        let input = input.into();
-        let refuse = |cause: &dyn Display| input.unreadable(cause);
-        let mut file = input.reader()?;
-        let header = NpyHeader::from_reader(&mut file)
-            .map_err(|cause| refuse(&format_args!("not a readable .npy file: {cause}")))?;
-        let (kind, width, big_endian) = element(&header.dtype()).ok_or_else(|| {
-            let dtype = header.dtype().descr();
-            refuse(&format_args!("the dtype {dtype} is not a real number of up to 64 bits"))
-        })?;
-        let shape = header.shape();
-        if !(1..=3).contains(&shape.len()) || shape.contains(&0) {
-            return Err(refuse(&format_args!("the shape is {shape:?}; expected 1 to 3 axes, none empty")));
+    /// Accepts empty axes too.
+    pub(super) fn open_any(input: &Input) -> Result<Self> {
+        let header = Header::read(input)?;
+        if !(1..=3).contains(&header.shape.len()) {
+            return Err(input.refusal(format!("the shape is {:?}; expected 1 to 3 axes", header.shape)));
         }
-        let start = file.stream_position().map_err(|cause| refuse(&cause))?;
-        let held = file.seek(SeekFrom::End(0)).map_err(|cause| refuse(&cause))?.saturating_sub(start);
-        let needed = shape.iter().try_fold(width as u64, |bytes, &length| bytes.checked_mul(length));
-        if needed.is_none_or(|needed| needed > held || usize::try_from(needed).is_err()) {
-            return Err(refuse(&format_args!("cut short: {held} bytes are too few for the shape {shape:?}")));
-        }
-        let shape = shape.iter().map(|&length| length as usize).collect();
-        let by_columns = header.order() == Order::Fortran;
-        Ok(Self { input: input.clone(), shape, kind, width, big_endian, by_columns, start })
+        Ok(Self { input: input.clone(), header })
+    }
+
+    pub fn input(&self) -> &Input {
+        &self.input
+    }
+
+    /// Says so if the file goes on after the array, as it does when two were saved to it.
+    pub fn omission(&self) -> Option<Remark> {
+        let reason = format!("the {} bytes after the array are left out", self.header.trailing);
+        (self.header.trailing > 0).then(|| Remark::new(reason).at(self.input.place()))
+    }
+
+    /// The same 3-D array with each matrix in one piece. One in Fortran order is rearranged in memory for that.
+    pub(super) fn in_row_order(self) -> Result<Self> {
+        let (&[count, rows, cols], true) = (self.shape(), self.header.by_columns) else { return Ok(self) };
+        let (stored, width) = (self.input.read_bytes()?, self.header.width);
+        let entry = |at: usize| {
+            let place = (at % cols * rows + at / cols % rows) * count + at / (rows * cols);
+            stored.get(self.header.start as usize + place * width..)?.get(..width)
+        };
+        let mut bytes = stored.get(..self.header.start as usize).unwrap_or_default().to_vec();
+        (0..count * rows * cols).map_while(entry).for_each(|entry| bytes.extend_from_slice(entry));
+        Ok(Self {
+            input: Input::bytes(self.input.name(), bytes),
+            header: Header { by_columns: false, ..self.header.clone() },
+        })
+    }
+
+    /// One matrix of a 3-D array that is in row order.
+    pub(super) fn slice(&self, index: usize) -> Self {
+        let start = self.header.start + (index * self.cols() * self.header.width) as u64;
+        let header = Header { shape: self.shape()[1..].to_vec(), start, trailing: 0, ..self.header.clone() };
+        Self { input: self.input.renamed(format!("{}: matrix {}", self.input, index + 1)), header }
+    }
+
+    pub fn read_all(&self) -> Result<Vec<f64>> {
+        let mut entries = Vec::new();
+        self.read_rows(0..self.rows(), &mut entries).map(|()| entries)
     }
 
     pub fn shape(&self) -> &[usize] {
-        &self.shape
+        &self.header.shape
     }
 
     pub fn rows(&self) -> usize {
-        self.shape[0]
+        self.header.shape[0]
     }
 
     /// The entries in one row.
     pub fn cols(&self) -> usize {
-        self.shape[1..].iter().product()
+        self.header.shape[1..].iter().product()
     }
 
     /// Whether the file is in Fortran order, so that each block of rows costs a read for each column.
     pub fn by_columns(&self) -> bool {
-        self.by_columns
+        self.header.by_columns
     }
 
     /// Whether `read_rows` may round. It does so only to integers past 2^53, which need 64 bits.
     pub fn may_round(&self) -> bool {
-        self.kind != Kind::Float && self.width == 8
+        self.header.element != Element::Float && self.header.width == 8
     }
 
     /// Fills `block` with these rows, one after another. NaN and the infinities are refused.
     pub fn read_rows(&self, rows: Range<usize>, block: &mut Vec<f64>) -> Result<()> {
-        let is_native =
-            (self.kind, self.width) == (Kind::Float, 8) && self.big_endian == cfg!(target_endian = "big");
+        let is_native = (self.header.element, self.header.width) == (Element::Float, 8)
+            && self.header.big_endian == cfg!(target_endian = "big");
         let (mut bytes, mut not_finite) = (Vec::new(), 0);
         self.gather(rows.clone(), block, |file, part| {
             if is_native {
@@ -113,7 +125,7 @@ impl Npy {
         }
         let at = block.iter().position(|x| !x.is_finite()).unwrap_or(0);
         let (row, col) = (rows.start + at / self.cols() + 1, at % self.cols());
-        let place = match self.shape[..] {
+        let place = match self.header.shape[..] {
             [_, _, cols] => format!("matrix {row}, row {}, column {}", col / cols + 1, col % cols + 1),
             _ => format!("row {row}, column {}", col + 1),
         };
@@ -127,8 +139,8 @@ impl Npy {
             let mut bytes = Vec::new();
             self.gather(rows.clone(), &mut entries, |file, part| {
                 self.read_little_endian(file, part.len(), &mut bytes)?;
-                match self.kind {
-                    Kind::Signed => decode(&bytes, part, |word| i64::from_le_bytes(word).into()),
+                match self.header.element {
+                    Element::Signed => decode(&bytes, part, |word| i64::from_le_bytes(word).into()),
                     _ => decode(&bytes, part, |word| u64::from_le_bytes(word).into()),
                 }
                 Ok(())
@@ -150,16 +162,19 @@ impl Npy {
     ) -> Result<()> {
         let cols = self.cols();
         block.resize(rows.len() * cols, T::default());
+        if block.is_empty() {
+            return Ok(());
+        }
         let mut file = self.input.reader()?;
         let mut read = || -> std::io::Result<()> {
             let mut read_run = |first: usize, run: &mut [T]| -> std::io::Result<()> {
-                file.seek(SeekFrom::Start(self.start + (first * self.width) as u64))?;
+                file.seek(SeekFrom::Start(self.header.start + (first * self.header.width) as u64))?;
                 run.chunks_mut(CHUNK_ENTRIES).try_for_each(|part| fill(&mut *file, part))
             };
-            if !self.by_columns {
+            if !self.header.by_columns {
                 return read_run(rows.start * cols, block);
             }
-            let last = self.shape.get(2).copied().unwrap_or(1);
+            let last = self.header.shape.get(2).copied().unwrap_or(1);
             let mut column = vec![T::default(); rows.len()];
             for col in 0..cols {
                 let stored_col = col / last + col % last * (cols / last);
@@ -179,42 +194,30 @@ impl Npy {
         entries: usize,
         bytes: &mut Vec<u8>,
     ) -> std::io::Result<()> {
-        bytes.resize(entries * self.width, 0);
+        bytes.resize(entries * self.header.width, 0);
         file.read_exact(bytes)?;
-        if self.big_endian {
-            bytes.chunks_exact_mut(self.width).for_each(<[u8]>::reverse);
+        if self.header.big_endian {
+            bytes.chunks_exact_mut(self.header.width).for_each(<[u8]>::reverse);
         }
         Ok(())
     }
 
     fn decode_floats(&self, bytes: &[u8], out: &mut [f64]) {
-        match (self.kind, self.width) {
-            (Kind::Float, 2) => decode(bytes, out, |word| half_to_float(u16::from_le_bytes(word))),
-            (Kind::Float, 4) => decode(bytes, out, |word| f32::from_le_bytes(word).into()),
-            (Kind::Float, _) => decode(bytes, out, f64::from_le_bytes),
-            (Kind::Signed, 1) => decode(bytes, out, |word| i8::from_le_bytes(word).into()),
-            (Kind::Signed, 2) => decode(bytes, out, |word| i16::from_le_bytes(word).into()),
-            (Kind::Signed, 4) => decode(bytes, out, |word| i32::from_le_bytes(word).into()),
-            (Kind::Signed, _) => decode(bytes, out, |word| i64::from_le_bytes(word) as f64),
-            (Kind::Unsigned, 1) => decode(bytes, out, |word| u8::from_le_bytes(word).into()),
-            (Kind::Unsigned, 2) => decode(bytes, out, |word| u16::from_le_bytes(word).into()),
-            (Kind::Unsigned, 4) => decode(bytes, out, |word| u32::from_le_bytes(word).into()),
-            (Kind::Unsigned, _) => decode(bytes, out, |word| u64::from_le_bytes(word) as f64),
+        match (self.header.element, self.header.width) {
+            (Element::Float, 2) => decode(bytes, out, |word| half_to_float(u16::from_le_bytes(word))),
+            (Element::Float, 4) => decode(bytes, out, |word| f32::from_le_bytes(word).into()),
+            (Element::Float, _) => decode(bytes, out, f64::from_le_bytes),
+            (Element::Signed, 1) => decode(bytes, out, |word| i8::from_le_bytes(word).into()),
+            (Element::Signed, 2) => decode(bytes, out, |word| i16::from_le_bytes(word).into()),
+            (Element::Signed, 4) => decode(bytes, out, |word| i32::from_le_bytes(word).into()),
+            (Element::Signed, _) => decode(bytes, out, |word| i64::from_le_bytes(word) as f64),
+            (Element::Boolean, _) => decode(bytes, out, |[byte]| u8::from(byte != 0).into()),
+            (Element::Unsigned, 1) => decode(bytes, out, |word| u8::from_le_bytes(word).into()),
+            (Element::Unsigned, 2) => decode(bytes, out, |word| u16::from_le_bytes(word).into()),
+            (Element::Unsigned, 4) => decode(bytes, out, |word| u32::from_le_bytes(word).into()),
+            (Element::Unsigned, _) => decode(bytes, out, |word| u64::from_le_bytes(word) as f64),
         }
     }
-}
-
-/// The kind, the width in bytes, and whether it is big-endian.
-fn element(dtype: &DType) -> Option<(Kind, usize, bool)> {
-    let DType::Plain(plain) = dtype else { return None };
-    let width = plain.num_bytes()?;
-    let kind = match (plain.type_char(), width) {
-        (TypeChar::Float, 2 | 4 | 8) => Kind::Float,
-        (TypeChar::Int, 1 | 2 | 4 | 8) => Kind::Signed,
-        (TypeChar::Uint, 1 | 2 | 4 | 8) | (TypeChar::Bool, 1) => Kind::Unsigned,
-        _ => return None,
-    };
-    Some((kind, width, plain.endianness() == Endianness::Big))
 }
 
 fn decode<T, const WIDTH: usize>(bytes: &[u8], out: &mut [T], entry: impl Fn([u8; WIDTH]) -> T) {
@@ -234,39 +237,30 @@ fn half_to_float(bits: u16) -> f64 {
 }
 
 /// Writes a 2-D array of 64-bit floats.
-pub fn write_npy(path: &Path, matrix: &Matrix<f64>) -> Result<()> {
-    write_whole(path, |file| {
-        let shape = [matrix.rows() as u64, matrix.cols() as u64];
-        let mut writer = npyz::WriteOptions::new().default_dtype().shape(&shape).writer(file).begin_nd()?;
-        writer.extend(matrix.entries().iter().copied())?;
-        writer.finish()
-    })
+pub fn write_npy(file: &mut dyn Write, matrix: &Matrix<f64>) -> std::io::Result<()> {
+    let shape = [matrix.rows() as u64, matrix.cols() as u64];
+    let mut writer = npyz::WriteOptions::new().default_dtype().shape(&shape).writer(file).begin_nd()?;
+    writer.extend(matrix.entries().iter().copied())?;
+    writer.finish()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use tempfile::NamedTempFile;
 
-    fn saved(dtype: &str, fortran: bool, shape: &str, bytes: &[u8]) -> NamedTempFile {
-        let order = if fortran { "True" } else { "False" };
-        let header = format!("{{'descr': '{dtype}', 'fortran_order': {order}, 'shape': ({shape}), }}\n");
-        let length = (header.len() as u16).to_le_bytes();
-        let file = NamedTempFile::new().unwrap();
-        std::fs::write(&file, [b"\x93NUMPY\x01\x00", &length[..], header.as_bytes(), bytes].concat())
-            .unwrap();
-        file
+    fn saved(dtype: &str, fortran: bool, shape: &str, bytes: &[u8]) -> Input {
+        Input::bytes("array", crate::io::testing::npy_of(dtype, fortran, shape, bytes))
     }
 
-    fn floats(file: &NamedTempFile, rows: Range<usize>) -> Result<Vec<f64>> {
+    fn floats(file: &Input, rows: Range<usize>) -> Result<Vec<f64>> {
         let mut block = vec![7.0; 3];
-        Npy::open(file.path())?.read_rows(rows, &mut block).map(|()| block)
+        Npy::open(file)?.read_rows(rows, &mut block).map(|()| block)
     }
 
     #[test]
     fn every_dtype_is_read_in_both_byte_orders() {
         for (dtype, bytes, value) in [
-            ("b1", vec![1], 1.0),
+            ("b1", vec![255], 1.0),
             ("u1", vec![200], 200.0),
             ("i1", vec![255], -1.0),
             ("u2", 60_000u16.to_le_bytes().to_vec(), 60_000.0),
@@ -284,7 +278,7 @@ mod tests {
             for (order, bytes) in [('<', bytes.clone()), ('>', bytes.into_iter().rev().collect())] {
                 let file = saved(&format!("{order}{dtype}"), false, "1,", &bytes);
                 assert_eq!(floats(&file, 0..1).unwrap(), [value], "{order}{dtype}");
-                let exact = Npy::open(file.path()).unwrap().read_exact_rows(0..1).unwrap();
+                let exact = Npy::open(&file).unwrap().read_exact_rows(0..1).unwrap();
                 assert_eq!(exact[(0, 0)], value);
             }
         }
@@ -305,14 +299,14 @@ mod tests {
     #[test]
     fn large_integers_stay_exact() {
         let file = saved("<i8", false, "1, 1", &(i64::MAX - 1).to_le_bytes());
-        assert_eq!(Npy::open(file.path()).unwrap().read_exact_rows(0..1).unwrap()[(0, 0)], i64::MAX - 1);
+        assert_eq!(Npy::open(&file).unwrap().read_exact_rows(0..1).unwrap()[(0, 0)], i64::MAX - 1);
     }
 
     #[test]
     fn a_written_matrix_reads_back_across_chunks() {
-        let (file, matrix) =
-            (NamedTempFile::new().unwrap(), Matrix::from_fn(3000, 7, |i, j| (i * 7 + j) as f64));
-        write_npy(file.path(), &matrix).unwrap();
+        let (mut bytes, matrix) = (Vec::new(), Matrix::from_fn(3000, 7, |i, j| (i * 7 + j) as f64));
+        write_npy(&mut bytes, &matrix).unwrap();
+        let file = Input::bytes("written", bytes);
         assert_eq!(floats(&file, 5..3000).unwrap(), matrix.entries()[35..]);
     }
 
@@ -327,7 +321,7 @@ mod tests {
             (saved("<c16", false, "2,", &with_nan), "dtype"),
             (saved("<f8", false, "2, 0", &[]), "empty"),
             (saved("<f8", false, "", &with_nan), "axes"),
-            (NamedTempFile::new().unwrap(), "not a readable .npy"),
+            (Input::text("empty", ""), "not a readable .npy"),
         ] {
             let message = floats(&file, 0..2).unwrap_err().to_string();
             assert!(message.contains(cause), "{message}");

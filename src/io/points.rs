@@ -1,22 +1,22 @@
 //! A file of points in any format, and the choice of its columns.
 
+use super::content::Content;
 use super::table::{LabelsBuilder, Table, TextTable};
-use super::{Input, Npy, has_extension, parse_mtx_exact};
+use super::{Input, Npy};
 use crate::numeric::{Grid, Matrix, Rational};
-use crate::refusal::{Refusal, Remark, Result};
+use crate::refusal::{Refusal, Remark, Result, message, setting};
 use rayon::prelude::*;
-use std::path::Path;
 
 /// The most cells of a sparse file that are spelt out as points, beyond ten for each stored entry.
 const MAX_FILLED_CELLS: usize = 1 << 24;
 
-/// A text table, a `.npy` or a `.mtx` file, with a point in each row. Columns count from 0 here.
+/// A file in any format, with a point in each row. Columns count from 0 here.
 pub struct PointFile {
     input: Input,
-    content: Content,
+    cells: Cells,
 }
 
-enum Content {
+enum Cells {
     Text(TextTable),
     Npy(Npy),
     Exact(Matrix<Rational>),
@@ -33,65 +33,95 @@ pub struct Columns {
 
 impl PointFile {
     pub fn open(input: impl Into<Input>) -> Result<Self> {
-        let input = &input.into();
-        let path = Path::new(input.name());
-        let content = if Npy::is_in(input)? {
-            Content::Npy(Npy::open(input)?)
-        } else if has_extension(path, "mtx") {
-            let sparse = parse_mtx_exact(path, &input.read_text()?)?;
-            if sparse.rows().saturating_mul(sparse.cols()) > MAX_FILLED_CELLS + 10 * sparse.entries().len() {
-                let cause = "too large and too sparse to read as points; save it as .npy";
-                return Err(input.refusal(cause));
+        let input = input.into();
+        let content = Content::open(&input)?;
+        Self::new(input, content)
+    }
+
+    pub(super) fn new(input: Input, content: Content) -> Result<Self> {
+        let cells = match content {
+            Content::Npy(npy) => Cells::Npy(npy),
+            Content::Text(table) => Cells::Text(table),
+            Content::Sparse(file) => {
+                let sparse = file.exact()?;
+                if sparse.rows().saturating_mul(sparse.cols())
+                    > MAX_FILLED_CELLS + 10 * sparse.entries().len()
+                {
+                    return Err(input
+                        .refusal("too large and too sparse to read as points")
+                        .with_help("save it as .npy"));
+                }
+                Cells::Exact(sparse.to_dense())
             }
-            Content::Exact(sparse.to_dense())
-        } else {
-            Content::Text(TextTable::open(input)?)
         };
-        Ok(Self { input: input.clone(), content })
+        Ok(Self { input, cells })
     }
 
     /// Points in memory. They are finite, and have at least one column.
     pub fn from_floats(points: Matrix<f64>) -> Self {
-        Self { input: Input::text("the points", ""), content: Content::Floats(points) }
+        Self { input: Input::text("the points", ""), cells: Cells::Floats(points) }
     }
 
     /// The columns of data, ascending. A text table may also have gaps and a row index.
     pub fn columns(&self) -> Vec<usize> {
-        match &self.content {
-            Content::Text(table) => table.columns(),
-            Content::Npy(npy) => (0..npy.cols()).collect(),
-            Content::Exact(matrix) => (0..matrix.cols()).collect(),
-            Content::Floats(matrix) => (0..matrix.cols()).collect(),
+        match &self.cells {
+            Cells::Text(table) => table.columns(),
+            Cells::Npy(npy) => (0..npy.cols()).collect(),
+            Cells::Exact(matrix) => (0..matrix.cols()).collect(),
+            Cells::Floats(matrix) => (0..matrix.cols()).collect(),
         }
     }
 
-    /// A sentence for each kind of column that `columns` leaves out.
+    /// A remark for each kind of row and column that is left out.
     pub fn omissions(&self) -> Vec<Remark> {
-        let Content::Text(table) = &self.content else { return Vec::new() };
-        table.omissions()
+        match &self.cells {
+            Cells::Text(table) => table.omissions(),
+            Cells::Npy(npy) => npy.omission().into_iter().collect(),
+            Cells::Exact(_) | Cells::Floats(_) => Vec::new(),
+        }
+    }
+
+    /// The omissions, and a remark if one of these features looks like a row index.
+    pub fn doubts(&self, columns: &Columns) -> Vec<Remark> {
+        let mut remarks = self.omissions();
+        if let Cells::Text(table) = &self.cells {
+            remarks.extend(table.possible_index(&columns.features));
+        }
+        remarks
+    }
+
+    /// The line of each point, if the file is a text table.
+    pub(super) fn lines(&self) -> Vec<usize> {
+        if let Cells::Text(table) = &self.cells { table.lines() } else { Vec::new() }
     }
 
     /// The header's cell, if there is a header.
     pub fn name(&self, column: usize) -> Option<&str> {
-        let Content::Text(table) = &self.content else { return None };
+        let Cells::Text(table) = &self.cells else { return None };
         table.names()?.get(column).map(String::as_str)
     }
 
-    /// The columns that `--label` and `--drop` leave. Each is `last`, a name, or a number from 1.
+    /// The columns that a label and the dropped columns leave. Each is `last`, a name, or a number from 1.
     pub fn choose(&self, label: Option<&str>, dropped: &[String]) -> Result<Columns> {
         let label = label.map(|label| self.find(label)).transpose()?;
         let dropped = dropped.iter().filter(|column| !self.is_skipped(column));
         let dropped = dropped.map(|column| self.find(column)).collect::<Result<Vec<_>>>()?;
         let is_feature = |column: &usize| Some(*column) != label && !dropped.contains(column);
         let columns = Columns { features: self.columns().into_iter().filter(is_feature).collect(), label };
-        if let Content::Text(table) = &self.content
+        if let Cells::Text(table) = &self.cells
             && let Some(&column) = columns.features.iter().find(|&&column| table.is_textual(column))
             && let Err(refusal) = table.read(&[column], None)
         {
-            let number = column + 1;
-            return Err(Refusal::input(format!(
-                "{refusal}; for a column of text, give --label {number} or --drop {number}"
-            )));
+            let number = format!(" {}", column + 1);
+            let help = message![
+                "for a column of text, give ",
+                setting("label"),
+                number.as_str(),
+                " or ",
+                setting("drop"),
+                number
+            ];
+            return Err(if refusal.remark().help.is_some() { refusal } else { refusal.with_help(help) });
         }
         Ok(columns)
     }
@@ -143,13 +173,11 @@ impl PointFile {
             return Err(self.refuse("no column is left as a feature".into()));
         }
         assert!(features.is_sorted_by(|a, b| a < b) && label.is_none_or(|label| !features.contains(&label)));
-        match &self.content {
-            Content::Text(table) => table.read(features, *label),
-            Content::Exact(matrix) => self.table_of_exact(matrix, columns),
-            Content::Floats(matrix) => {
-                self.table_of_floats(matrix.entries().to_vec(), matrix.cols(), columns)
-            }
-            Content::Npy(npy) => {
+        match &self.cells {
+            Cells::Text(table) => table.read(features, *label),
+            Cells::Exact(matrix) => self.table_of_exact(matrix, columns),
+            Cells::Floats(matrix) => self.table_of_floats(matrix.entries().to_vec(), matrix.cols(), columns),
+            Cells::Npy(npy) => {
                 let floats = all_rows(npy)?;
                 if npy.may_round() && floats.iter().any(|x| x.abs() >= 2f64.powi(53)) {
                     return self.table_of_exact(&npy.read_exact_rows(0..npy.rows())?, columns);

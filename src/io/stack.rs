@@ -1,55 +1,149 @@
-//! Many matrices of one shape: a 3-D `.npy` file, or a folder with a file for each.
+//! Many matrices of one shape: a 3-D array, or a folder with a file for each.
 
-use super::{EntryLimit, Input, MatrixFile, Npy};
+use super::content::Content;
+use super::{EntryLimit, FloatMatrix, Input, MatrixFile, Npy};
 use crate::hooks::Hooks;
-use crate::numeric::Matrix;
-use crate::refusal::{Refusal, Result};
+use crate::numeric::{Matrix, Sparse};
+use crate::refusal::{Remark, Result};
 use std::path::{Path, PathBuf};
 
-/// The matrices, each with a name for messages. There are at least two. `hooks` hear of the first file
-/// that has columns left out.
+/// A stored entry of a sparse matrix takes the room of this many floats.
+const FLOATS_PER_STORED: f64 = 3.0;
+
+/// What an input holds, where either will do.
+pub enum Matrices {
+    One(MatrixFile),
+    Many(Stack),
+}
+
+impl Matrices {
+    pub fn open(input: &Input) -> Result<Self> {
+        let many = |members| Ok(Self::Many(Stack { input: input.clone(), members }));
+        if let Some(folder) = input.path().filter(|path| path.is_dir()) {
+            return many(Members::Files(visible_files(folder).map_err(|cause| input.unreadable(cause))?));
+        }
+        match Content::open(input)? {
+            Content::Npy(npy) if npy.shape().len() == 3 => many(Members::Slices(npy.in_row_order()?)),
+            content => MatrixFile::new(input.clone(), content).map(Self::One),
+        }
+    }
+}
+
+/// Its matrices are opened one at a time.
+pub struct Stack {
+    input: Input,
+    members: Members,
+}
+
+enum Members {
+    Slices(Npy),
+    Files(Vec<PathBuf>),
+}
+
+impl Stack {
+    pub fn open(input: &Input) -> Result<Self> {
+        match Matrices::open(input)? {
+            Matrices::Many(stack) => Ok(stack),
+            Matrices::One(_) => Err(input
+                .refusal("not a stack of matrices")
+                .with_help("give a 3-D .npy file, or a folder with a file for each")),
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        match &self.members {
+            Members::Slices(npy) => npy.rows(),
+            Members::Files(paths) => paths.len(),
+        }
+    }
+
+    pub fn matrix(&self, index: usize) -> Result<MatrixFile> {
+        match &self.members {
+            Members::Slices(npy) => {
+                let slice = npy.slice(index);
+                MatrixFile::new(slice.input().clone(), Content::Npy(slice))
+            }
+            Members::Files(paths) => MatrixFile::open(&paths[index]),
+        }
+    }
+
+    /// Each matrix in turn. `hooks` hear of the first file that has something left out.
+    pub fn matrices<'s>(&'s self, hooks: &'s Hooks) -> impl Iterator<Item = Result<MatrixFile>> + 's {
+        let mut has_warned = false;
+        let mut warn = move |omissions: Vec<Remark>| {
+            if !has_warned {
+                has_warned = !omissions.is_empty();
+                omissions.into_iter().for_each(|omission| hooks.warn(omission));
+            }
+        };
+        if let Members::Slices(npy) = &self.members {
+            warn(npy.omission().into_iter().collect());
+        }
+        (0..self.len()).map(move |index| {
+            hooks.check().and_then(|()| self.matrix(index)).inspect(|file| warn(file.omissions()))
+        })
+    }
+
+    /// At least two matrices of one shape, each with its name, in the form that `keep` gives.
+    fn read<T>(
+        &self,
+        hooks: &Hooks,
+        mut keep: impl FnMut(FloatMatrix) -> Result<T>,
+    ) -> Result<Vec<(String, T)>> {
+        let (mut kept, mut first_shape) = (Vec::<(String, T)>::new(), None);
+        for file in self.matrices(hooks) {
+            let file = file?;
+            let (input, matrix) = (file.input().clone(), file.into_floats()?);
+            let (shape, first) = (matrix.shape(), *first_shape.get_or_insert(matrix.shape()));
+            if shape != first {
+                let theirs = format!("{} is {} × {}", kept[0].0, first.0, first.1);
+                let reason = format!("its shape is {} × {}, but {theirs}", shape.0, shape.1);
+                return Err(input.refusal(reason).with_help("all must be of one size"));
+            }
+            kept.push((
+                input.name().to_owned(),
+                keep(matrix).map_err(|refusal| refusal.at(self.input.place()))?,
+            ));
+        }
+        if kept.len() < 2 {
+            let reason =
+                format!("at least 2 matrices are needed, to train on and to hold out; found {}", kept.len());
+            return Err(self.input.refusal(reason));
+        }
+        Ok(kept)
+    }
+}
+
+/// At least two matrices of one shape, each with a name for messages.
 pub fn read_stack(
     input: impl Into<Input>,
     limit: EntryLimit,
     hooks: &Hooks,
 ) -> Result<Vec<(String, Matrix<f64>)>> {
-    let input = &input.into();
-    let path = input.path().unwrap_or(Path::new(input.name()));
-    let refuse = |cause: String| input.refusal(cause);
-    let is_folder = input.path().is_some_and(Path::is_dir);
-    let npy = (!is_folder && Npy::is_in(input)?).then(|| Npy::open(input)).transpose()?;
-    let stack = match npy {
-        Some(npy) if npy.shape().len() == 3 => slices(path, &npy, limit)?,
-        _ if is_folder => {
-            files(&visible_files(path).map_err(|cause| refuse(cause.to_string()))?, limit, hooks)?
-        }
-        _ => {
-            return Err(refuse(
-                "not a stack of matrices; give a 3-D .npy file, or a folder with a file for each".into(),
-            ));
-        }
-    };
-    if stack.len() < 2 {
-        return Err(refuse(format!(
-            "at least 2 matrices are needed, to train on and to hold out; found {}",
-            stack.len()
-        )));
-    }
-    Ok(stack)
+    let stack = Stack::open(&input.into())?;
+    stack.read(hooks, |matrix| {
+        let (rows, cols) = matrix.shape();
+        limit.allow("the stack", stack.len() as f64 * rows as f64 * cols as f64)?;
+        matrix.into_dense()
+    })
 }
 
-fn slices(path: &Path, npy: &Npy, limit: EntryLimit) -> Result<Vec<(String, Matrix<f64>)>> {
-    const BLOCK: usize = 64;
-    limit.allow(&path.display().to_string(), npy.rows() as f64 * npy.cols() as f64)?;
-    let (mut stack, mut block) = (Vec::new(), Vec::new());
-    for first in (0..npy.rows()).step_by(BLOCK) {
-        npy.read_rows(first..npy.rows().min(first + BLOCK), &mut block)?;
-        for entries in block.chunks(npy.cols()) {
-            let name = format!("{}: matrix {}", path.display(), stack.len() + 1);
-            stack.push((name, Matrix::new(npy.shape()[1], npy.shape()[2], entries.to_vec())));
+/// The same, where only the non-zero entries take room.
+pub fn read_sparse_stack(
+    input: impl Into<Input>,
+    limit: EntryLimit,
+    hooks: &Hooks,
+) -> Result<Vec<(String, Sparse<f64>)>> {
+    let mut held = 0.0;
+    Stack::open(&input.into())?.read(hooks, |matrix| {
+        let (rows, cols) = matrix.shape();
+        if !matches!(matrix, FloatMatrix::Sparse(_)) {
+            limit.allow("the stack", held + rows as f64 * cols as f64)?;
         }
-    }
-    Ok(stack)
+        let sparse = matrix.into_sparse()?;
+        held += FLOATS_PER_STORED * sparse.entries().len() as f64;
+        limit.allow("the stack", held).map(|()| sparse)
+    })
 }
 
 /// By name, so that the split repeats. Hidden files and those that Windows leaves in folders are left out.
@@ -68,29 +162,4 @@ fn visible_files(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
     }
     paths.sort();
     Ok(paths)
-}
-
-fn files(paths: &[PathBuf], limit: EntryLimit, hooks: &Hooks) -> Result<Vec<(String, Matrix<f64>)>> {
-    let mut stack: Vec<(String, Matrix<f64>)> = Vec::new();
-    let mut has_warned = false;
-    for path in paths {
-        let file = MatrixFile::open(path)?;
-        if !has_warned && !file.omissions().is_empty() {
-            file.omissions().into_iter().for_each(|omission| hooks.warn(omission));
-            has_warned = true;
-        }
-        let (name, matrix) = (path.display().to_string(), file.into_floats()?);
-        let (rows, cols) = matrix.shape();
-        if let Some((first, other)) =
-            stack.first().filter(|(_, first)| (first.rows(), first.cols()) != (rows, cols))
-        {
-            let theirs = format!("{first} is {} × {}", other.rows(), other.cols());
-            return Err(Refusal::input(format!(
-                "{name}: its shape is {rows} × {cols}, but {theirs}; all must be of one size"
-            )));
-        }
-        limit.allow("the folder", paths.len() as f64 * rows as f64 * cols as f64)?;
-        stack.push((name, matrix.into_dense()?));
-    }
-    Ok(stack)
 }

@@ -9,6 +9,8 @@ pub enum Place {
     Source(Excerpt),
     /// A file of data. Lines are counted from 1.
     File { name: String, line: Option<usize> },
+    /// A cell of a text table. Both are counted from 1.
+    Cell { name: String, line: usize, column: usize },
     /// The value that an option was given.
     Argument(Setting),
 }
@@ -42,6 +44,7 @@ impl Place {
             Self::Source(excerpt) => return excerpt.around(reason, help),
             Self::File { name, line: None } => name.clone(),
             Self::File { name, line: Some(line) } => format!("{name}: line {line}"),
+            Self::Cell { name, line, column } => format!("{name}: line {line}, column {column}"),
             Self::Argument(setting) => spelling(*setting),
         };
         format!("{heading}: {}", on_one_line(reason, help))

@@ -1,10 +1,10 @@
 //! Reads the rows of data, in parallel parts.
 
-use super::cell::{self, Kind, Plain};
-use super::dialect::{BLANKS, Dialect, without_empty_end};
+use super::cell::{self, Plain};
+use super::dialect::{BLANKS, Dialect, Quoting, Record, without_empty_end};
 use super::labels::LabelsBuilder;
 use super::layout::Layout;
-use super::{Fault, Table};
+use super::{Flaw, Table, comments};
 use crate::numeric::Grid;
 use rayon::prelude::*;
 
@@ -36,6 +36,7 @@ struct Marks {
 struct Part<'a> {
     dialect: Dialect,
     roles: &'a [Role],
+    names: &'a [String],
     grid: Grid,
     labels: LabelsBuilder,
     marks: Marks,
@@ -48,7 +49,7 @@ pub fn read(
     features: &[usize],
     label: Option<usize>,
     quick: bool,
-) -> Result<Table, Fault> {
+) -> Result<Table, Flaw> {
     let mut roles: Vec<Role> =
         layout.void.iter().map(|&void| if void { Role::Void } else { Role::Ignored }).collect();
     features.iter().for_each(|&col| roles[col] = Role::Feature);
@@ -56,6 +57,7 @@ pub fn read(
     let empty = |entries| Part {
         dialect: layout.dialect,
         roles: &roles,
+        names: layout.names.as_deref().unwrap_or_default(),
         grid: Grid::with_capacity(features.len(), entries),
         labels: LabelsBuilder::default(),
         marks: Marks::default(),
@@ -65,7 +67,7 @@ pub fn read(
         let rest = if quick { part.read_plain_rows(&text[..end], start) } else { start };
         part.read_any_rows(&text[..end], rest).map(|()| part)
     };
-    let parts: Vec<Result<Part, Fault>> = part_bounds(text, layout.body).par_iter().map(read_part).collect();
+    let parts: Vec<Result<Part, Flaw>> = part_bounds(text, layout.body).par_iter().map(read_part).collect();
     let mut whole = empty(parts.iter().flatten().map(|part| part.grid.floats().len()).sum());
     for part in parts {
         let part = part?;
@@ -114,10 +116,10 @@ impl Marks {
 
     /// Semicolons go with decimal commas, and other separators with points. The other mark counts as
     /// decimal only if some number shows that it is.
-    fn check(&self, dialect: Dialect) -> Result<(), Fault> {
+    fn check(&self, dialect: Dialect) -> Result<(), Flaw> {
         if let (Some(point), Some(comma)) = (self.point.first, self.comma.first) {
             let cause = "some numbers have a point and others a comma; use one decimal mark, and no thousands separators";
-            return Err(Fault::row(point.max(comma), cause));
+            return Err(Flaw::row(point.max(comma), cause));
         }
         let (unusual, name, usual) = match dialect.separator {
             b';' => (self.point, "point", "commas"),
@@ -127,7 +129,7 @@ impl Marks {
         let cause = format!(
             "a {name} in a number may mark decimals or thousands; use decimal {usual}, and no thousands separators"
         );
-        Err(Fault::row(row, cause))
+        Err(Flaw::row(row, cause))
     }
 }
 
@@ -157,7 +159,8 @@ impl Part<'_> {
             (!bytes[at..end].iter().any(unusual)).then(|| (text[at..end].trim(), end))
         };
         let (mut at, mut label) = (start, None);
-        if bytes.get(at).is_none_or(|&byte| byte == b'#') {
+        let first = bytes[at..].iter().find(|&&byte| byte != b' ');
+        if first.is_none_or(|&byte| comments::SIGNS.contains(&byte.into())) {
             return None;
         }
         for (col, &role) in self.roles.iter().enumerate() {
@@ -199,24 +202,25 @@ impl Part<'_> {
         cell::push_number(cell, &mut self.grid).map(|()| self.marks.note(cell, row))
     }
 
-    fn read_any_rows(&mut self, text: &str, from: usize) -> Result<(), Fault> {
+    fn read_any_rows(&mut self, text: &str, from: usize) -> Result<(), Flaw> {
         let mut outcome = Ok(());
-        self.dialect.split(&text[from..], |start, cells| {
-            outcome = self.read_any_row(from + start, cells);
+        self.dialect.split(&text[from..], |record| {
+            outcome = self.read_any_row(Record { start: from + record.start, ..record });
             outcome.is_ok()
         });
         outcome
     }
 
-    fn read_any_row(&mut self, start: usize, all_cells: &[&str]) -> Result<(), Fault> {
+    fn read_any_row(&mut self, Record { start, cells: all_cells, quoting }: Record) -> Result<(), Flaw> {
         let (width, mut cells) = (self.roles.len(), without_empty_end(all_cells));
-        let Some(first) = cells.first() else { return Ok(()) };
-        let has_no_number = || cells.iter().all(|cell| cell::kind(cell) != Kind::Number);
-        let is_remark = *first == "#"
-            || first.starts_with("# ")
-            || first.starts_with('#') && width > 1 && has_no_number();
-        if is_remark && !cell::is_missing(first) {
+        if cells.is_empty() || comments::is_comment(cells, width) {
             return Ok(());
+        }
+        if quoting == Quoting::Unclosed {
+            return Err(Flaw::row(
+                start,
+                "a quote opens a cell, and no quote closes it; close it, or remove it",
+            ));
         }
         let merged: Vec<&str>;
         if cells.len() > width && self.dialect.separator == b'\t' {
@@ -227,7 +231,7 @@ impl Part<'_> {
         }
         if cells.len() != width {
             let cause = format!("the row has {}, and the others have {width}", super::cells(cells.len()));
-            return Err(Fault::cell(start, cells.len().min(width), cause));
+            return Err(Flaw::cell(start, cells.len().min(width), cause));
         }
         for (col, (&cell, role)) in cells.iter().zip(self.roles).enumerate() {
             match role {
@@ -236,7 +240,14 @@ impl Part<'_> {
                 Role::Void if !cell.is_empty() => Err("the column is empty in the rows above".into()),
                 Role::Void | Role::Ignored => Ok(()),
             }
-            .map_err(|cause| Fault::cell(start, col, cause))?;
+            .map_err(|cause| {
+                let name = self.names.get(col).filter(|name| !name.is_empty() && *role == Role::Feature);
+                Flaw::cell(
+                    start,
+                    col,
+                    cause + &name.map_or(String::new(), |name| format!(", under `{name:.40}`")),
+                )
+            })?;
         }
         Ok(())
     }

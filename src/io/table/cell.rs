@@ -22,9 +22,15 @@ pub fn kind(cell: &str) -> Kind {
 }
 
 pub fn is_missing(cell: &str) -> bool {
-    const MARKS: [&str; 9] = ["", "?", "na", "n/a", "#n/a", "nan", "null", "inf", "infinity"];
+    const MARKS: [&str; 8] = ["na", "n/a", "#n/a", "nan", "null", "none", "inf", "infinity"];
     let unsigned = cell.trim_start_matches(['-', '+']);
-    MARKS.iter().any(|mark| unsigned.eq_ignore_ascii_case(mark))
+    // Spreadsheets write `#DIV/0!` or `#NAME?`, in their user's language.
+    let is_error = cell.starts_with('#')
+        && cell.ends_with(['!', '?'])
+        && !cell.contains(|c: char| c.is_lowercase() || c == ' ');
+    is_error
+        || unsigned.chars().all(|c| ".?*–—".contains(c))
+        || MARKS.iter().any(|mark| unsigned.eq_ignore_ascii_case(mark))
 }
 
 /// A comma counts as a decimal mark only before a digit.
@@ -107,7 +113,7 @@ pub fn could_be_thousands(cell: &str) -> bool {
     })
 }
 
-/// A label as it is compared and shown: `1.0` and NumPy's `1.000000000000000000e+00` are the label `1`.
+/// A label as it is shown: `1.0` and NumPy's `1.000000000000000000e+00` are the label `1`.
 pub fn label(cell: &str) -> String {
     let is_decimal = cell.contains(['.', ',']) && !cell.contains('/');
     let number = is_decimal.then(|| parse_exact(&with_point(cell)).ok()).flatten();

@@ -1,6 +1,7 @@
 //! Splits text into rows of cells, and finds the separator that does so.
 
 use super::cell::{self, Kind};
+use super::comments;
 use std::borrow::Cow;
 
 /// Rows looked at to find the separator and the header.
@@ -25,6 +26,23 @@ impl Row {
     pub fn has_number(&self) -> bool {
         self.kinds.contains(&Kind::Number)
     }
+}
+
+/// A row as it is split.
+pub struct Record<'r> {
+    /// The byte at which it starts.
+    pub start: usize,
+    /// Trimmed.
+    pub cells: &'r [&'r str],
+    pub quoting: Quoting,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Quoting {
+    OnOneLine,
+    SpansLines,
+    /// A quote opens a cell, and none ends it. The row is then its first line alone.
+    Unclosed,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,7 +70,7 @@ impl Dialect {
                 }
             }
             let rows = &candidate.1;
-            let score = rows.iter().map(numeric_bytes).sum();
+            let score = candidates(rows).map(numeric_bytes).sum();
             let splits = usual_width(rows).0 > 1;
             // Blanks also occur inside cells, as in `1 234`, so they yield to an even split.
             let yields = separator == BLANKS && best.as_ref().is_some_and(|((_, rows), _)| is_even(rows));
@@ -65,7 +83,7 @@ impl Dialect {
 
     fn sample(self, text: &str) -> Vec<Row> {
         let (mut rows, mut with_numbers, mut after_empty) = (Vec::new(), 0, false);
-        self.split(text, |start, cells| {
+        self.split(text, |Record { start, cells, .. }| {
             let (full_width, cells) = (cells.len(), without_empty_end(cells));
             if !cells.is_empty() {
                 let before = text[..start].trim_end_matches([' ', '\t']);
@@ -77,7 +95,7 @@ impl Dialect {
                     full_width,
                     follows_empty_row: after_empty || line_breaks(gap) > 1,
                 };
-                with_numbers += usize::from(row.has_number() && !cells[0].starts_with('#'));
+                with_numbers += usize::from(row.has_number() && !cells[0].starts_with(comments::SIGNS));
                 rows.push(row);
             }
             after_empty = cells.is_empty();
@@ -86,29 +104,67 @@ impl Dialect {
         rows
     }
 
-    /// Hands each row's first byte and trimmed cells to `take`, until that returns false.
-    pub fn split(self, text: &str, mut take: impl FnMut(usize, &[&str]) -> bool) {
+    /// Hands each row to `take`, until that returns false.
+    pub fn split(self, text: &str, mut take: impl FnMut(Record) -> bool) {
         let spaced: Cow<str> = if self.separator == BLANKS && text.contains('\t') {
             text.replace('\t', " ").into()
         } else {
             text.into()
         };
-        let mut reader = csv::ReaderBuilder::new()
-            .delimiter(self.separator)
-            .has_headers(false)
-            .flexible(true)
-            .from_reader(spaced.as_bytes());
-        let mut record = csv::StringRecord::new();
-        // Valid text in memory, with rows of any length, gives the reader no cause to fail.
-        while let Ok(true) = reader.read_record(&mut record) {
-            let after_last = record.position().map_or(0, |position| position.byte() as usize);
-            let start = text.len() - text[after_last..].trim_start_matches(['\r', '\n']).len();
+        let (mut record, mut reader, mut base) = (csv::StringRecord::new(), self.reader(&spaced), 0);
+        loop {
+            let rest = spaced[base + reader.position().byte() as usize..].trim_start_matches(['\r', '\n']);
+            let (start, line) =
+                (spaced.len() - rest.len(), || rest.split(['\r', '\n']).next().unwrap_or_default());
+            // A quote in a comment opens nothing beyond its line.
+            let is_comment =
+                rest.trim_start_matches([' ', '\t']).starts_with(comments::SIGNS) && line().contains('"');
+            // Valid text in memory, with rows of any length, gives the reader no cause to fail.
+            if !is_comment && !matches!(reader.read_record(&mut record), Ok(true)) {
+                return;
+            }
+            let quoting = if is_comment {
+                Quoting::OnOneLine
+            } else {
+                quoting(&record, &spaced[start..base + reader.position().byte() as usize])
+            };
+            if is_comment || quoting == Quoting::Unclosed {
+                drop(self.reader(line()).read_record(&mut record));
+                base = start + line().len();
+                reader = self.reader(&spaced[base..]);
+            }
             let cells: Vec<&str> =
                 record.iter().map(trimmed).filter(|cell| !(self.merges && cell.is_empty())).collect();
-            if !take(start, &cells) {
+            if !take(Record { start, cells: &cells, quoting }) {
                 return;
             }
         }
+    }
+
+    fn reader(self, text: &str) -> csv::Reader<&[u8]> {
+        csv::ReaderBuilder::new()
+            .delimiter(self.separator)
+            .has_headers(false)
+            .flexible(true)
+            .from_reader(text.as_bytes())
+    }
+}
+
+/// The reader ends a quoted cell at any quote, or with the text. A cell was really closed only if `raw`, the
+/// text of the row, holds all of it between quotes.
+fn quoting(record: &csv::StringRecord, raw: &str) -> Quoting {
+    let has_break = |text: &&str| text.bytes().any(|byte| byte == b'\r' || byte == b'\n');
+    let is_quoted = |cell: &str| raw.contains(&format!("\"{}\"", cell.replace('"', "\"\"")));
+    if !has_break(&record.as_slice()) {
+        Quoting::OnOneLine
+    } else if record
+        .iter()
+        .filter(has_break)
+        .all(|cell| is_quoted(cell) || is_quoted(cell.trim_end_matches(' ')))
+    {
+        Quoting::SpansLines
+    } else {
+        Quoting::Unclosed
     }
 }
 
@@ -129,7 +185,7 @@ pub fn line_breaks(text: &str) -> usize {
 
 /// The rows that may be data: those with a number, or all if there is none.
 fn candidates(rows: &[Row]) -> impl Iterator<Item = &Row> {
-    let is_data = |row: &Row| row.has_number() && !row.cells[0].starts_with("# ") && row.cells[0] != "#";
+    let is_data = |row: &Row| row.has_number() && !comments::is_plain(&row.cells[0]);
     let any = rows.iter().any(is_data);
     rows.iter().filter(move |row| !any || is_data(row))
 }

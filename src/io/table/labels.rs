@@ -16,8 +16,10 @@ pub struct Labels {
 impl Labels {
     /// A sign that some label is a slip. It is no refusal: `a` and `A` are two classes in a table of letters.
     pub fn doubt(&self) -> Option<String> {
-        let letters =
-            |label: &str| label.trim_matches(|c: char| c.is_whitespace() || c == '.').to_lowercase();
+        let letters = |label: &str| match label.parse::<f64>() {
+            Ok(number) if label.len() <= 15 => number.to_string(),
+            _ => label.trim_matches(|c: char| c.is_whitespace() || c == '.').to_lowercase(),
+        };
         let mut seen = std::collections::HashMap::new();
         if let Some((first, second)) =
             self.classes.iter().find_map(|label| Some((seen.insert(letters(label), label)?, label)))
@@ -29,6 +31,16 @@ impl Labels {
         let single = sizes.iter().position(|&size| size == 1)?;
         Some(format!("only one row has the label {:?}; check its spelling", self.classes[single]))
     }
+}
+
+/// Whether two labels name one class, as `+1` and `1` do.
+pub fn same_label(first: &str, second: &str) -> bool {
+    unsigned(first) == unsigned(second)
+}
+
+fn unsigned(label: &str) -> &str {
+    let is_whole = |digits: &&str| digits.parse::<u64>().is_ok_and(|number| number.to_string() == *digits);
+    label.strip_prefix('+').filter(is_whole).unwrap_or(label)
 }
 
 #[derive(Default)]
@@ -64,9 +76,15 @@ impl LabelsBuilder {
     }
 
     pub fn finish(mut self) -> Labels {
-        let mut classes: IndexSet<String> = self.spellings.iter().map(|text| cell::label(text)).collect();
+        let shown: IndexSet<String> = self.spellings.iter().map(|text| cell::label(text)).collect();
+        // `+1` keeps its sign unless the column also has `1`, since saved models and certificates name it so.
+        let name = |text: &String| {
+            let label = cell::label(text);
+            shown.get(unsigned(&label)).cloned().unwrap_or(label)
+        };
+        let mut classes: IndexSet<String> = self.spellings.iter().map(name).collect();
         classes.sort_by_cached_key(|text| (parse_exact(text).ok(), text.clone()));
-        let class_of = |text: &String| classes.get_index_of(&cell::label(text)).unwrap_or(0) as u32;
+        let class_of = |text: &String| classes.get_index_of(&name(text)).unwrap_or(0) as u32;
         let indices: Vec<u32> = self.spellings.iter().map(class_of).collect();
         self.of_row.iter_mut().for_each(|index| *index = indices[*index as usize]);
         Labels { classes: classes.into_iter().collect(), of_row: self.of_row }

@@ -1,8 +1,9 @@
 //! Finds the header and the first row of data. A row that may be data is never skipped in silence.
 
-use super::Fault;
 use super::cell::Kind;
 use super::dialect::{BLANKS, Dialect, Row, usual_width};
+use super::row_index::{RowIndex, counts_rows};
+use super::{Flaw, comments};
 
 /// Workbooks, archives and UTF-16 without its mark all have a control character this early.
 const SIGNATURE_LENGTH: usize = 10;
@@ -14,7 +15,9 @@ pub struct Layout {
     pub void: Vec<bool>,
     /// The number of columns, with those at the right edge that are empty in all of the first rows.
     pub full_width: usize,
-    pub first_column: FirstColumn,
+    pub index: RowIndex,
+    /// The byte at which the header starts.
+    pub header: Option<usize>,
     pub names: Option<Vec<String>>,
     /// The columns that have words and no number in the first rows.
     pub textual: Vec<usize>,
@@ -23,34 +26,6 @@ pub struct Layout {
     /// Set if the header is mostly numbers: where it starts, and its columns with a word above numbers.
     /// It is a row of data with a bad cell if one of those is read as a feature.
     pub doubt: Option<(usize, Vec<usize>)>,
-}
-
-/// pandas and R write the row index first, and leave it alone without a name.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum FirstColumn {
-    Ordinary,
-    /// It is unnamed, and counts up from 0 or 1.
-    Index,
-    /// It is unnamed, and may be an index of rows that were sorted or sifted. The header starts at this byte.
-    Unnamed(usize),
-}
-
-impl FirstColumn {
-    fn of(header: Option<&Row>, data: &[Row]) -> Self {
-        let lacks_only_the_first_name =
-            |row: &&Row| row.cells[0].is_empty() && row.cells[1..].iter().all(|name| !name.is_empty());
-        let Some(header) = header.filter(lacks_only_the_first_name) else { return Self::Ordinary };
-        let cells = || data.iter().map(|row| row.cells[0].as_str()).filter(|cell| !cell.starts_with('#'));
-        let counts_from =
-            |first: usize| cells().zip(first..).all(|(cell, number)| cell.parse() == Ok(number));
-        if counts_from(0) || counts_from(1) {
-            Self::Index
-        } else if cells().all(|cell| cell.parse::<u64>().is_ok()) {
-            Self::Unnamed(header.start)
-        } else {
-            Self::Ordinary
-        }
-    }
 }
 
 /// What most rows look like.
@@ -87,30 +62,37 @@ impl Shape {
     fn is_title(&self, row: &Row) -> bool {
         let first =
             self.numeric.iter().filter_map(|&col| row.kinds.get(col)).find(|&&kind| kind != Kind::Missing);
-        let is_comment = row.cells[0].starts_with('#') && row.kinds[0] == Kind::Word;
+        let is_comment = row.cells[0].starts_with(comments::SIGNS) && row.kinds[0] == Kind::Word;
         let has_words = first.map_or(row.kinds.contains(&Kind::Word), |&kind| kind == Kind::Word);
         row.cells.len() != self.width && (is_comment || has_words)
     }
 }
 
 impl Layout {
-    pub fn detect(text: &str) -> Result<Self, Fault> {
+    pub fn detect(text: &str) -> Result<Self, Flaw> {
         if text.chars().take(SIGNATURE_LENGTH).any(|c| c.is_control() && !c.is_whitespace()) {
-            return Err(Fault::whole("not a text file; unpack it, or save it as CSV in UTF-8"));
+            return Err(Flaw::whole("not a text file; unpack it, or save it as CSV in UTF-8"));
         }
         let (dialect, mut rows) = Dialect::detect(text);
+        // Between blanks, a comment with numbers could pass for a header or a row of data.
+        rows.retain(|row| {
+            !(row.has_number()
+                && row.cells[0].trim_matches(comments::SIGNS).is_empty()
+                && !row.cells[0].is_empty())
+        });
         if rows.is_empty() {
-            return Err(Fault::whole("the file is empty"));
+            return Err(Flaw::whole("the file is empty"));
         }
         if !rows.iter().any(Row::has_number) {
             let sample: String = rows[rows.len().min(2) - 1].cells[0].chars().take(40).collect();
-            return Err(Fault::whole(format!("no rows of numbers; the cells are like `{sample}`")));
+            return Err(Flaw::whole(format!("no rows of numbers; the cells are like `{sample}`")));
         }
         let shape = Shape::of(&rows);
         rows.iter_mut().for_each(|row| uncomment_header(row, shape.width));
         let has_numbered_header = starts_with_numbered_header(&rows);
         let is_numbered_header = |row: &Row| has_numbered_header && row.start == 0;
         let first_data = rows.iter().position(|row| shape.is_data(row) && !is_numbered_header(row));
+        name_the_index(&mut rows, first_data, shape.width, dialect, text);
         let above = &rows[..first_data.unwrap_or(0)];
         let mut doubt = None;
         let header = plain_header(above, &shape, dialect).or_else(|| {
@@ -150,7 +132,8 @@ impl Layout {
                 .map(|row| row.full_width)
                 .min()
                 .unwrap_or(0),
-            first_column: FirstColumn::of(header.map(|at| &rows[at]), &rows[body..]),
+            index: RowIndex::of(header.map(|at| &rows[at]), &rows[body..]),
+            header: header.map(|at| rows[at].start),
             names: header.map(|at| rows[at].cells.clone()),
             body: rows.get(body).map_or(text.len(), |row| row.start),
             doubt,
@@ -177,11 +160,33 @@ fn uncomment_header(row: &mut Row, width: usize) {
     if row.has_number() {
         return;
     }
-    if row.cells[0] == "#" && row.cells.len() == width + 1 {
+    if ["#", "%"].contains(&row.cells[0].as_str()) && row.cells.len() == width + 1 {
         row.cells.remove(0);
         row.kinds.remove(0);
     } else if let Some(name) = row.cells[0].strip_prefix("# ") {
         row.cells[0] = name.to_owned();
+    }
+}
+
+/// R's `write.table` gives the row index no cell in the header. It quotes both, or else the index must count
+/// the rows. Between blanks, that alone could also be a title.
+fn name_the_index(rows: &mut [Row], first_data: Option<usize>, width: usize, dialect: Dialect, text: &str) {
+    let (above, data) = rows.split_at_mut(first_data.unwrap_or(0));
+    let (Some(header), Some(first)) = (above.last_mut(), data.first()) else { return };
+    let is_quoted = |row: &Row| text[row.start..].starts_with('"');
+    let is_short = header.cells.len() + 1 == width
+        && !first.follows_empty_row
+        && !header.cells[0].starts_with(comments::SIGNS);
+    let is_unquoted_index =
+        || dialect.separator != BLANKS && width > 2 && !header.has_number() && counts_rows(data, 0);
+    if is_short && header.full_width < width && (is_quoted(header) && is_quoted(first) || is_unquoted_index())
+    {
+        header.cells.insert(0, String::new());
+        header.kinds = header
+            .cells
+            .iter()
+            .map(|name| if name.is_empty() { Kind::Missing } else { Kind::Word })
+            .collect();
     }
 }
 
@@ -195,17 +200,20 @@ fn starts_with_numbered_header(rows: &[Row]) -> bool {
 }
 
 /// Refuses a title, right above the data, that may be the header of fewer or more columns.
-fn check_title(title: &Row, data: &[Row], width: usize, dialect: Dialect) -> Result<(), Fault> {
+fn check_title(title: &Row, data: &[Row], width: usize, dialect: Dialect) -> Result<(), Flaw> {
     let is_whole = |cell: &String| cell.parse::<i64>().is_ok();
     let may_be_decimal_commas = dialect.separator == b','
         && width == 2 * title.cells.len()
         && data.iter().all(|row| row.cells.iter().all(is_whole));
-    let may_be_header = title.cells.len() > 1 && dialect.separator != BLANKS && !title.has_number();
-    if title.cells[0].starts_with('#') || !(may_be_header || may_be_decimal_commas) {
+    let may_lack_an_index = title.cells.len() + 1 == width && data.len() > 1 && counts_rows(data, 0);
+    let may_be_header =
+        title.cells.len() > 1 && (dialect.separator != BLANKS || may_lack_an_index) && !title.has_number();
+    if title.cells[0].starts_with(comments::SIGNS) || !(may_be_header || may_be_decimal_commas) {
         return Ok(());
     }
     let hint = match title.cells.len() {
         _ if may_be_decimal_commas => "write decimals with points",
+        _ if may_lack_an_index => "remove the row index",
         names if names > width => "fill or remove the empty columns",
         _ => "give each column a name",
     };
@@ -213,5 +221,5 @@ fn check_title(title: &Row, data: &[Row], width: usize, dialect: Dialect) -> Res
         "the header has {} and the rows have {width}; {hint}, or if this is a title, put an empty line below it",
         super::cells(title.cells.len())
     );
-    Err(Fault::row(title.start, cause))
+    Err(Flaw::row(title.start, cause))
 }

@@ -1,19 +1,24 @@
 //! Text tables as people save them, read exactly.
 
+mod arff;
 mod body;
 mod cell;
+mod comments;
 mod dialect;
 mod labels;
 mod layout;
+mod omissions;
+mod row_index;
 #[cfg(test)]
 mod tests;
 
-pub use labels::{Labels, LabelsBuilder};
+pub use dialect::line_breaks;
+pub use labels::{Labels, LabelsBuilder, same_label};
 
 use super::Input;
 use crate::numeric::Grid;
-use crate::refusal::{Refusal, Remark, Result};
-use layout::{FirstColumn, Layout};
+use crate::refusal::{Place, Refusal, Result};
+use layout::Layout;
 
 /// The chosen columns of a file. It has at least one row and one feature.
 #[derive(Clone, Debug)]
@@ -27,35 +32,22 @@ pub struct TextTable {
     input: Input,
     text: String,
     layout: Layout,
+    /// Where a comment was cut from the end of a line.
+    cuts: Vec<usize>,
 }
 
 impl TextTable {
-    pub fn open(input: &Input) -> Result<Self> {
-        Self::new(input, input.read_text()?)
-    }
-
-    fn new(input: &Input, text: String) -> Result<Self> {
-        let layout = Layout::detect(&text).map_err(|fault| fault.locate(input, &text))?;
-        Ok(Self { input: input.clone(), text, layout })
+    pub fn new(input: &Input, text: String) -> Result<Self> {
+        let rewritten = arff::as_table(&text).map_err(|flaw| flaw.locate(input, &text))?;
+        let (text, cuts) = comments::without_trailing(rewritten.unwrap_or(text));
+        let layout = Layout::detect(&text).map_err(|flaw| flaw.locate(input, &text))?;
+        Ok(Self { input: input.clone(), text, layout, cuts })
     }
 
     /// The columns of data: all but gaps and a row index.
     pub fn columns(&self) -> Vec<usize> {
-        let first = usize::from(self.layout.first_column == FirstColumn::Index);
-        (first..self.layout.void.len()).filter(|&col| !self.layout.void[col]).collect()
-    }
-
-    /// A sentence for each kind of column that `columns` leaves out.
-    pub fn omissions(&self) -> Vec<Remark> {
-        let Layout { void, full_width, first_column, .. } = &self.layout;
-        let mut empty = (0..void.len().max(*full_width)).filter(|&col| void.get(col) != Some(&false));
-        let gaps = empty.next().map(|first| match empty.count() {
-            0 => format!("column {} is empty, and is left out", first + 1),
-            more => format!("column {} and {more} more are empty, and are left out", first + 1),
-        });
-        let index = "column 1 has no name and counts the rows, and is left out";
-        let index = (*first_column == FirstColumn::Index).then(|| index.into());
-        index.into_iter().chain(gaps).map(|said| Remark::new(said).at(self.input.place())).collect()
+        let Layout { void, index, .. } = &self.layout;
+        (0..void.len()).filter(|col| !void[*col] && !index.counting.contains(col)).collect()
     }
 
     pub fn text(&self) -> &str {
@@ -74,7 +66,7 @@ impl TextTable {
 
     /// `features` ascend, and they and `label` are distinct members of `columns`.
     pub fn read(&self, features: &[usize], label: Option<usize>) -> Result<Table> {
-        self.read_by(features, label, true).map_err(|fault| fault.locate(&self.input, &self.text))
+        self.read_by(features, label, true).map_err(|flaw| flaw.locate(&self.input, &self.text))
     }
 
     fn read_by(
@@ -82,7 +74,7 @@ impl TextTable {
         features: &[usize],
         label: Option<usize>,
         quick: bool,
-    ) -> std::result::Result<Table, Fault> {
+    ) -> std::result::Result<Table, Flaw> {
         if let (Some((start, words)), Some(names)) = (&self.layout.doubt, self.names())
             && let Some(&col) = words.iter().find(|col| features.contains(col))
         {
@@ -90,15 +82,17 @@ impl TextTable {
                 "`{}` is not a number; if this row is a header, give every column a name",
                 names[col]
             );
-            return Err(Fault::cell(*start, col, cause));
+            return Err(Flaw::cell(*start, col, cause));
         }
-        if let (FirstColumn::Unnamed(start), [0, ..]) = (self.layout.first_column, features) {
+        if let Some(start) = self.layout.header
+            && let Some(&col) = self.layout.index.unnamed.iter().find(|col| features.contains(col))
+        {
             let cause = "the column has no name, so it may be a row index; name it, or leave it out";
-            return Err(Fault::cell(start, 0, cause.into()));
+            return Err(Flaw::cell(start, col, cause.into()));
         }
         let table = body::read(&self.text, &self.layout, features, label, quick)?;
         if table.points.rows() == 0 {
-            return Err(Fault::whole("no rows of numbers"));
+            return Err(Flaw::whole("no rows of numbers"));
         }
         Ok(table)
     }
@@ -106,14 +100,14 @@ impl TextTable {
 
 /// A cause and its place. Lines are counted only when there is a fault to report.
 #[derive(Debug, PartialEq, Eq)]
-struct Fault {
+struct Flaw {
     /// The byte at which the row starts.
     row: Option<usize>,
     col: Option<usize>,
     cause: String,
 }
 
-impl Fault {
+impl Flaw {
     fn whole(cause: impl Into<String>) -> Self {
         Self { row: None, col: None, cause: cause.into() }
     }
@@ -127,10 +121,35 @@ impl Fault {
     }
 
     fn locate(self, input: &Input, text: &str) -> Refusal {
-        let line = self.row.map(|start| format!(": line {}", dialect::line_breaks(&text[..start]) + 1));
-        let column = self.col.map(|col| format!(", column {}", col + 1));
-        let place = line.unwrap_or_default() + &column.unwrap_or_default();
-        Refusal::input(format!("{input}{place}: {}", self.cause))
+        if let Some(format) = foreign_format(text) {
+            return input
+                .refusal(format!("it looks like {format}, which is not read here"))
+                .with_help("save it as CSV or .npy");
+        }
+        let (name, line) = (input.name().to_owned(), self.row.map(|start| line_breaks(&text[..start]) + 1));
+        Refusal::input(self.cause).at(match line.zip(self.col) {
+            Some((line, col)) => Place::Cell { name, line, column: col + 1 },
+            None => Place::File { name, line },
+        })
+    }
+}
+
+/// Names the format of a text that could not be read as a table, if its first row gives it away.
+fn foreign_format(text: &str) -> Option<&'static str> {
+    let line =
+        text.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with(comments::SIGNS))?;
+    let is_pair = |word: &str| {
+        let (index, value) = word.split_once(':').unwrap_or_default();
+        (index == "qid" || index.parse::<u64>().is_ok()) && value.parse::<f64>().is_ok()
+    };
+    let mut features = line.split_whitespace().skip(1).peekable();
+    let is_json = || {
+        serde_json::Deserializer::from_str(text).into_iter::<serde::de::IgnoredAny>().all(|item| item.is_ok())
+    };
+    if features.peek().is_some() && features.all(is_pair) {
+        Some("libsvm's sparse format")
+    } else {
+        (line.starts_with(['[', '{']) && is_json()).then_some("JSON")
     }
 }
 

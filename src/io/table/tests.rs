@@ -40,6 +40,14 @@ fn saved_forms_give_the_same_numbers() {
         ",a,b,c\n0,0.5,-2,3\n1,1.25,0,1e2\n2,7,8,1/3",
         ",0,1,2\n0,0.5,-2,3\n1,1.25,0,1e2\n2,7,8,1/3",
         "\"\",\"V1\",\"V2\",\"V3\"\n\"1\",0.5,-2,3\n\"2\",1.25,0,1e2\n\"3\",7,8,1/3",
+        "0.5 -2 3\n# sizes are in \"inch\n1.25 0 1e2\n7 8 1/3",
+        "\"An open title\n\n0.5,-2,3\n1.25,0,1e2\n7,8,1/3",
+        "% 3 3\n0.5 -2 3 % first row\n%\n1.25 0 1e2 # second, \"or so\n  % 1 2\n7 8 1/3",
+        "0.5,-2,3 #first\n1.25,0,1e2, # second\n7,8,1/3\n%\n",
+        "\"a\" \"b\" \"c\"\n\"1\" 0.5 -2 3\n\"2\" 1.25 0 1e2\n\"3\" 7 8 1/3",
+        "a\tb\tc\n1\t0.5\t-2\t3\n2\t1.25\t0\t1e2\n3\t7\t8\t1/3",
+        ",Unnamed: 0,a,b,c\n0,0,0.5,-2,3\n1,1,1.25,0,1e2\n2,2,7,8,1/3",
+        "% By \"us\n@RELATION r\n@attribute 1 real\n@attribute 2 real\n@attribute '3' real\n\n@data\n0.5,-2,3\n%\n1.25,0,'1e2'\n7,8,1/3\n",
         "a,b,2020\n.5,\u{2212}2,+3\n1.250000000000000000e+00,0.0e0,100.\n7,8,1/3",
     ] {
         assert_eq!(matrix(text).as_deref(), Ok("1/2 -2 3; 5/4 0 100; 7 8 1/3"), "{text:?}");
@@ -55,7 +63,7 @@ fn every_column_that_is_left_out_is_mentioned() {
         ("1,2,\n3,4,", "column 3 is empty"),
         (",1,2\n,3,4", "column 1 is empty"),
         ("1\t\t2\n3\t\t4", "column 2 is empty"),
-        ("a;;b;;\n1;;2;;\n3;;4;;", "column 2 and 2 more are empty"),
+        ("a;;b;;\n1;;2;;\n3;;4;;", "column 2 is empty"),
         (",a,b\n0,1,2\n1,3,4", "column 1 has no name and counts the rows"),
     ] {
         let omissions = open(text)
@@ -67,6 +75,43 @@ fn every_column_that_is_left_out_is_mentioned() {
         assert_eq!(omissions.split(", and").next(), Some(mentioned), "{text:?}");
         assert_eq!(matrix(text).as_deref(), Ok("1 2; 3 4"), "{text:?}");
     }
+}
+
+#[test]
+fn every_row_that_is_left_out_is_mentioned() {
+    for (text, mentioned) in [
+        ("# a b\n1 2\n\n3 4", ""),
+        ("a,b\ncm,kg\n1,2\n3,4", "t.csv: line 2: the row is taken for a title or for units, and is left out"),
+        (
+            "1,2\n#NV,#NV\n3,4\n% 5,6",
+            "t.csv: line 2: the row is taken for a comment, and is left out; likewise 1 more line",
+        ),
+        ("1 2\n3 4 # last", "t.csv: line 2: the comment after the numbers is left out"),
+        ("1,2\n3,\"4\n\"", "t.csv: line 2: quotes join the next line to this row"),
+    ] {
+        let said = |remark: &crate::refusal::Remark| remark.spelt(crate::refusal::Setting::plain);
+        assert_eq!(open(text).unwrap().omissions().iter().map(said).collect::<String>(), mentioned);
+        assert_eq!(matrix(text).as_deref(), Ok("1 2; 3 4"), "{text:?}");
+    }
+}
+
+#[test]
+fn a_column_that_may_be_an_index_is_mentioned() {
+    let rows: String = (0..12).map(|i| format!("{i},0.5\n")).collect();
+    for (header, is_doubted) in [("", true), ("index,a\n", true), ("day,a\n", false)] {
+        let table = open(&format!("{header}{rows}")).unwrap();
+        assert_eq!((table.possible_index(&[0, 1]).is_some(), table.possible_index(&[1])), (is_doubted, None));
+    }
+}
+
+#[test]
+fn a_whole_number_is_one_label_however_it_is_spelt() {
+    let labels = |text| open(text).unwrap().read(&[0], Some(1)).unwrap().labels.unwrap();
+    let mixed = labels("1,+1\n2,+1.0\n3,-1\n4,-1.0\n");
+    assert_eq!((mixed.classes, mixed.of_row), (vec!["-1".into(), "1".into()], vec![1, 1, 0, 0]));
+    assert_eq!(labels("1,+1\n2,-1\n").classes, ["-1", "+1"]);
+    assert!(same_label("+1", "1") && !same_label("+01", "01"));
+    assert!(labels("1,0.5\n2,0.50\n").doubt().unwrap().contains("look alike"));
 }
 
 #[test]
@@ -103,6 +148,18 @@ fn faults_name_their_place_and_cause() {
         ("a,b\n1,\n3,4\n5,6", "line 2, column 2"),
         ("a,b,c\n1,x,y\n3,4,5\n5,6,7", "line 2, column 2"),
         ("1,2\n3,4\n#N/A,6", "line 3, column 1"),
+        ("x,y\n1,2\n#DIV/0!,#DIV/0!\n3,4", "line 3, column 1: `#DIV/0!` is not a number, under `x`"),
+        ("x,y\n#WERT!,#WERT!\n1,2\n3,4", "line 2, column 1"),
+        ("x,y\n.,.\n1,2\n3,4", "line 2, column 1: `.`"),
+        ("x,y\n--,None\n1,2\n3,4", "line 2, column 1: `--`"),
+        ("1,2\n3,\"4\n5,6\n7,8", "line 2: a quote opens"),
+        ("1,2\n3,\"4\n5,6\n7,\"8\n9,1", "line 2: a quote opens"),
+        ("1,5 %,2\n3,6 %,4", "line 1, column 2: `5 %`"),
+        ("1 2\n3 1.#INF\n4 5", "line 2, column 2"),
+        ("x y\n1 0.5 1\n2 1.5 3", "line 1: the header has 2 cells and the rows have 3; remove the row index"),
+        ("\"x\" \"y\"\n\"7\" 0.5 1\n\"2\" 1.5 3", "line 1, column 1: the column has no name"),
+        ("@relation r\n@attribute x real\n@attribute y real\n@data\n1,2\n?,3", "line 6, column 1"),
+        ("@relation r\n@attribute x real\n@data\n{0 1}", "line 4: sparse ARFF"),
         ("1,2\n3,4\n5,1e999999", "line 3, column 2"),
         ("1;2,5\n3;4.5", "line 2: some numbers have a point"),
         ("1.234;5\n7;12.000", "line 1: a point in a number may mark"),
@@ -165,7 +222,7 @@ proptest! {
     fn the_fast_path_agrees_with_the_general_one(
         separator in "[,;\t ]",
         rows in prop::collection::vec(prop::collection::vec(
-            prop_oneof![12 => "-?[0-9]{1,3}(\\.[0-9]{1,18})?", 1 => "[0-9 ,.\t\"#eé/-]{0,4}"], 3), 1..6),
+            prop_oneof![12 => "-?[0-9]{1,3}(\\.[0-9]{1,18})?", 1 => "[0-9 ,.\t\"#%eé/-]{0,4}"], 3), 1..6),
         label in prop::option::of(Just(2)),
     ) {
         let text: String = rows.iter().map(|row| row.join(&separator) + "\n").collect();

@@ -4,11 +4,22 @@
 //! cancellation go through its [`Hooks`](crate::hooks::Hooks).
 
 pub mod hunt;
+pub mod matrix_limits;
 pub mod program;
 pub mod shell;
 pub mod show;
 
+use crate::choice::choices;
 use serde::Serialize;
+
+/// The arithmetic that a job computes in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    Exact,
+    Float,
+}
+
+choices!(Mode { Exact = "exact": "Fractions of any length", Float = "float": "64-bit floats" });
 
 /// How a job that has a result ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,89 +1,163 @@
-(** A bound's claims, from the weights of its predicates. *)
+(** From checked evidence to the bound on the dimension. *)
 From mathcomp Require Import all_ssreflect all_algebra.
 From SsrMultinomials Require Import mpoly.
-From GJ Require Import Degree Factored Signs Dimension.
+From GJ Require Import Degree Dimension Regions Patterns Gauss Evidence Sets Paths Meeting Circuit.
 Set Implicit Arguments.
 Unset Strict Implicit.
 Import Order.TTheory GRing.Theory Num.Theory.
 Local Open Scope ring_scope.
 
+Section Variables_.
+Variables (n inputs : nat).
+
+(** A parameter on the left, or an input on the right. *)
+Definition name := ('I_n + 'I_inputs)%type.
+Definition polynomial := {mpoly {mpoly rat[inputs]}[n]}.
+Definition named (v : name) : polynomial := match v with inl i => 'X_i | inr j => ('X_j)%:MP end.
+
+Variable R : realFieldType.
+Definition point (a : 'I_n -> R) (x : 'I_inputs -> R) (v : name) :=
+  match v with inl i => a i | inr j => x j end.
+
+Definition instance (x : 'I_inputs -> R) : {rmorphism polynomial -> {mpoly R[n]}} :=
+  [rmorphism of map_mpoly [rmorphism of mmap [rmorphism of @ratr R] x]].
+
+Lemma instance_named a x v : (instance x (named v)).@[a] = point a x v.
+Proof.
+by case: v => i /=; rewrite ?map_mpolyX ?mevalXU // map_mpolyC mevalC /= mmapX mmap1U.
+Qed.
+
+Lemma instance_flat p x a b : (degree p <= 0)%N -> (instance x p).@[a] = (instance x p).@[b].
+Proof. by rewrite leqn0 => /eqP /degree0_constant ->; rewrite /= map_mpolyC !mevalC. Qed.
+End Variables_.
+
+Lemma sign_of_sg (R : realFieldType) (x y : R) : Num.sg x = Num.sg y -> sign_of x = sign_of y.
+Proof. by rewrite /sign_of -(sgr_lt0 x) -(sgr_gt0 x) => ->; rewrite sgr_lt0 sgr_gt0. Qed.
+
 Section Bound.
-Variables (R : realFieldType) (n : nat) (K : idomainType).
-Variables (Atom : finType) (bound : Atom -> nat).
-Variables (Instance : Type) (inputs : Instance -> {rmorphism K -> R}).
-Variables (Predicate : finType) (predicate : Predicate -> factored Atom).
-Variable runs : ('I_n -> R) -> Instance -> Prop.
-Variable answer : ('I_n -> R) -> Instance -> bool.
+Variables (R : realFieldType) (n inputs : nat) (E : evidence (name n inputs)).
 
-(** Each predicate as a fraction: its [numerator] and [denominator], or their
-    lowest terms if it stands for a class of several forms. *)
-Variables top bottom : Predicate -> {mpoly K[n]}.
-Hypothesis top_degree :
-  forall j, (degree (top j) <= positive_weight bound (predicate j))%N.
-Hypothesis bottom_degree :
-  forall j, (degree (bottom j) <= negative_weight bound (predicate j))%N.
+(** What the checker derives for the circuit. *)
+Variables (atoms : nat) (atom : 'I_atoms -> polynomial n inputs) (bound : 'I_atoms -> nat).
+Variables (Product : finType) (F : forms Product) (exponents : Product -> 'I_atoms -> int).
+Local Notation above := (above bound exponents).
+Local Notation below := (below bound exponents).
+Local Notation questions := (Product -> (sign -> bool) -> Prop).
 
-Definition point (a : 'I_n -> R) (x : Instance) : {rmorphism {mpoly K[n]} -> R} :=
-  [rmorphism of meval a \o map_mpoly (inputs x)].
+(** Every rule of the checker passes, and in each case the questions that its
+    walk meets are [few]. *)
+Definition accepted (few : questions -> Prop) :=
+  exists next, [/\ circuit_checked [rmorphism of @mpolyC inputs _] (@named n inputs) E atom bound F exponents,
+    sets_checked E F /\ linked E F next,
+    exists arriving, none_is_missed E F next arriving,
+    exists needed decides meeting, assumptions_rejoin E next needed decides meeting &
+    exists cases, every_case E F cases (fun known =>
+      exists asked matters reached, walk_meets E F next known asked matters reached /\ few asked) 0 (@no_facts _)].
 
-Definition sign_at a x j := Num.sg (point a x (top j) / point a x (bottom j)).
+Variable runs : ('I_n -> R) -> ('I_inputs -> R) -> Prop.
+Variable answer : ('I_n -> R) -> ('I_inputs -> R) -> bool.
+Hypothesis program : unrolls E (@point n inputs R) runs answer.
 
-(** The list misses no test: its signs fix the path, and so the answer. *)
-Definition predicates_decide :=
-  forall x a b, runs a x -> runs b x ->
-    sign_at a x =1 sign_at b x -> answer a x = answer b x.
-
-Definition counted : pred Predicate := fun j => (0 < weight bound (predicate j))%N.
-Definition counted_twice : pred Predicate :=
-  fun j => (0 < negative_weight bound (predicate j))%N.
-
-Lemma same_sign a b x j :
-  let same p := Num.sg (point a x p) = Num.sg (point b x p) in
-  (counted j -> same (top j)) ->
-  (counted_twice j -> same (bottom j)) ->
-  sign_at a x j = sign_at b x j.
+(** On each instance, few questions about fractions of low degree decide the answer. *)
+Theorem predicates_decide few x : accepted few ->
+  exists (asked : questions) (top bottom : Product -> {mpoly R[n]}),
+  [/\ few asked, forall u, (degree (top u) <= above u)%N, forall u, (degree (bottom u) <= below u)%N &
+    forall a b, runs a x -> runs b x ->
+      (forall u S, asked u S -> (bottom u).@[a] != 0 -> (bottom u).@[b] != 0 ->
+        S (sign_of ((top u).@[a] / (bottom u).@[a])) = S (sign_of ((top u).@[b] / (bottom u).@[b]))) ->
+      answer a x = answer b x].
 Proof.
-move=> same same_top same_bottom.
-have flat p : (degree p <= 0)%N -> same p.
-  by rewrite leqn0 => /eqP /degree0_constant ->; rewrite /same /= map_mpolyC !mevalC.
-rewrite /sign_at !quotient_sign; congr (_ * _).
-  have [/same_top //|] := boolP (counted j); rewrite -leqNgt geq_max => /andP[zero _].
-  exact/flat/(leq_trans _ zero)/top_degree.
-have [/same_bottom //|] := boolP (counted_twice j); rewrite -leqNgt => zero.
-exact/flat/(leq_trans _ zero)/bottom_degree.
+move=> [next [circuit [sets links] [arriving complete] [needed [decides [meeting rejoin]]] [cases split]]].
+have [top [bottom [le_top le_bottom fractions]]] :=
+  circuit_fractions circuit R (mpoly_lowest_terms (@field_lowest_terms _)).
+pose at_product a u := (instance n x (top u)).@[a] / (instance n x (bottom u)).@[a].
+have both a := fractions [rmorphism of meval a \o instance n x] _ (instance_named a x).
+have meaning a : interprets E F (point a x) (at_product a) := (both a).1.
+have alike a b u : free F u -> at_product a u = at_product b u.
+  rewrite (free_weights circuit) addn_eq0 => /andP[/eqP flat_top /eqP flat_bottom].
+  by congr (_ / _); apply: instance_flat; [rewrite -flat_top | rewrite -flat_bottom].
+have [//|known [asked [matters [reached [meets is_few]]]] in_case] :=
+  some_case (at_p := at_product (fun=> 0)) split.
+exists asked, (instance n x \o top), (instance n x \o bottom).
+split=> // [u|u|a b]; try exact: leq_trans (instance_degree _ _) _.
+have answers c : runs c x -> exists2 i, ends E (point c x) 0 (fun=> None) (Some i) & answer c x = answer_at E i.
+  move=> /program [last walk]; have := stays_in_graph sets links complete (meaning c) walk.
+  by case: last walk => // i walk _ /(_ i erefl); exists i.
+move=> /answers [i walk_a ->] /answers [j walk_b ->] same; congr (answer_at E _).
+apply: (questions_decide sets links rejoin meets (meaning a) (meaning b) (alike a b) _ _ walk_a walk_b).
+  by apply: in_case; split; [apply: (meaning a).1 | apply: alike].
+move=> u S is_asked [e [r [/(both a).2 + eq_u]]] [e' [r' [/(both b).2 + eq_u']]].
+by rewrite eq_u eq_u'; apply: same.
 Qed.
 
-Theorem certified_dimension delta polynomials s :
-  basu_pollack_roy R n delta ->
-  predicates_decide ->
-  (forall j, weight bound (predicate j) <= delta)%N ->
-  (#|counted| + #|counted_twice| <= polynomials)%N ->
-  (pattern_bound n delta (s * polynomials) < 2 ^ s)%N ->
-  vc_dimension_below runs answer s.
+(** Version 1: a predicate is one polynomial, or two if it has weight below. *)
+Definition few_polynomials delta polynomials (asked : questions) :=
+  exists predicates : seq Product, [/\ forall u S, asked u S -> u \in predicates,
+    {in predicates, forall u, maxn (above u) (below u) <= delta}%N &
+    (size predicates + count (fun u => 0 < below u) predicates <= polynomials)%N].
+
+Theorem certified_signs delta polynomials s :
+  basu_pollack_roy R n delta -> accepted (few_polynomials delta polynomials) ->
+  patterns_at_most runs answer s (pattern_bound n delta (s * polynomials)).
 Proof.
-move=> bpr decide le_delta le_count.
-pose tested x (i : {j | counted j} + {j | counted_twice j}) :=
-  map_mpoly (inputs x)
-    match i with inl j => top (val j) | inr j => bottom (val j) end.
-apply: (dimension_bound (tested := tested)) => //.
-- by rewrite card_sum !card_sig.
-- move=> x i; apply: leq_trans (instance_degree _ _) _.
-  case: i => j; apply: leq_trans (le_delta (val j)); rewrite leq_max.
-    by rewrite top_degree.
-  by rewrite bottom_degree ?orbT.
-move=> x a b ra rb same; apply: decide => // j; apply: same_sign => is_counted.
-  exact: (same (inl (exist _ j is_counted))).
-exact: (same (inr (exist _ j is_counted))).
+move=> counted checked; apply: patterns_of_signs counted _ => x.
+have [asked [top [bottom [[all_u [listed small few]] le_top le_bottom decide]]]] := predicates_decide x checked.
+exists (map top all_u ++ map bottom (filter (fun u => 0 < below u)%N all_u)); split.
+- by rewrite size_cat !size_map size_filter.
+- move=> p; rewrite mem_cat => /orP[] /mapP[u]; last rewrite mem_filter => /andP[_].
+    by move=> /small + ->; rewrite geq_max => /andP[/(leq_trans (le_top u))].
+  by move=> /small + ->; rewrite geq_max => /andP[_ /(leq_trans (le_bottom u))].
+move=> a b ra rb same; apply: decide => // u S /listed is_listed _ _; congr (S _); apply: sign_of_sg.
+rewrite !sgrM !sgrV; congr (_ * _); first by rewrite same // mem_cat map_f.
+have [flat|varies] := posnP (below u); last by rewrite same // mem_cat orbC map_f // mem_filter varies.
+by have := le_bottom u; rewrite flat leqn0 => /eqP /degree0_constant ->; rewrite !mevalC.
 Qed.
 
-Theorem certified_dimension_zero :
-  predicates_decide -> (forall j, weight bound (predicate j) = 0%N) ->
-  vc_dimension_below runs answer 1.
+Theorem certified_dimension_by_signs delta polynomials s :
+  basu_pollack_roy R n delta -> accepted (few_polynomials delta polynomials) ->
+  (pattern_bound n delta (s * polynomials) < 2 ^ s)%N -> vc_dimension_below runs answer s.
+Proof. by move=> counted /(certified_signs (s := s) counted); apply: dimension_of_patterns. Qed.
+
+Theorem certified_dimension_zero delta : accepted (few_polynomials delta 0) -> vc_dimension_below runs answer 1.
 Proof.
-move=> decide zero; apply: constant_answers_dimension => x a b ra rb.
-apply: decide => // j; apply: same_sign; first by rewrite /counted zero.
-have /eq_leq := zero j; rewrite geq_max => /andP[_ flat].
-by rewrite /counted_twice ltnNge flat.
+move=> checked; apply: constant_answers_dimension => x a b ra rb.
+have [asked [top [bottom [[all_u [listed _ none]] _ _ decide]]]] := predicates_decide x checked.
+by apply: decide => // u S /listed; case: (all_u) none.
 Qed.
 
+(** Version 2: a question needs the cut "> 0" if it tells 0 from +, and the cut
+    ">= 0" if it tells - from 0. *)
+Definition needs (S : sign -> bool) strict := S Zero != S (if strict then Positive else Negative).
+
+Definition few_cuts bounds (asked : questions) :=
+  exists2 cuts : seq (Product * bool), (forall u S strict, asked u S -> needs S strict -> (u, strict) \in cuts) &
+    within [seq (above c.1 + below c.1)%N | c <- cuts] bounds.
+
+Lemma replies_decide S (r r' : R) :
+  (needs S true -> (0 < r) = (0 < r')) -> (needs S false -> (0 <= r) = (0 <= r')) -> S (sign_of r) = S (sign_of r').
+Proof.
+have decided (c y z : bool) : (c -> y = z) -> c ==> (y == z) by case: c => // /(_ isT) ->; rewrite eqxx.
+move=> /decided + /decided.
+by rewrite /needs /sign_of; case: (ltrgt0P r) => _; case: (ltrgt0P r') => _ //;
+  case: (S Zero); case: (S Positive); case: (S Negative).
+Qed.
+
+Theorem certified_cuts bounds : accepted (few_cuts bounds) -> cuts_decide runs answer bounds.
+Proof.
+move=> checked x Point points all_run.
+have [asked [top [bottom [[cuts listed fits] le_top le_bottom decide]]]] := predicates_decide x checked.
+exists [seq (top c.1 * bottom c.1, c.2) | c <- cuts].
+  apply: within_trans fits; rewrite /degrees -map_comp; apply: within_map => c /=.
+  exact: leq_trans (degree_mul_le _ _) (leq_add _ _).
+move=> a b; rewrite /replies -!map_comp => /eq_in_map same; apply: decide => // u S is_asked _ _.
+have product (y z : R) : sign_of (y / z) = sign_of (y * z) by apply: sign_of_sg; rewrite !sgrM sgrV.
+by rewrite !product -!mevalM; apply: replies_decide => /(listed _ _ _ is_asked) /same.
+Qed.
+
+Theorem certified_dimension delta bounds s :
+  cut_count R n delta -> all (geq delta) bounds -> accepted (few_cuts bounds) ->
+  (regions n (copies s bounds) < 2 ^ s)%N -> vc_dimension_below runs answer s.
+Proof.
+by move=> counted small /certified_cuts /(patterns_of_cuts (s := s) counted small); apply: dimension_of_patterns.
+Qed.
 End Bound.

@@ -53,6 +53,9 @@ elim: k => [|k IH]; first by rewrite expr0 degree_constant.
 by rewrite exprS mulSn (leq_trans (degree_mul_le _ _)) // leq_add2l.
 Qed.
 
+Lemma degree_add_le p q d : (degree p <= d)%N -> (degree q <= d)%N -> (degree (p + q) <= d)%N.
+Proof. by rewrite !degree_leE => le_p le_q; rewrite (leq_trans (msizeD_le _ _)) // geq_max le_p. Qed.
+
 Lemma degree_sum_le (I : finType) (F : I -> {mpoly K[n]}) d :
   (forall i, degree (F i) <= d)%N -> (degree (\sum_i F i)%R <= d)%N.
 Proof.
@@ -82,25 +85,6 @@ rewrite !rmorphM mulf_eq0 negb_or => /andP[D0 g0]; split=> //.
 by rewrite -mulf_div divff // mulr1.
 Qed.
 
-(** Every other form of the fraction is this one times a common factor. That
-    each fraction has such a form is Gauss's theorem of unique factorisation. *)
-Definition lowest_terms (N0 D0 : {mpoly K[n]}) :=
-  forall N D, N * D0 = N0 * D -> exists g, N = N0 * g /\ D = D0 * g.
-
-(** So one pair of polynomials serves all the forms of a predicate, even where
-    one form is defined and another is not. *)
-Theorem lowest_terms_rule (N0 D0 N D : {mpoly K[n]}) :
-  lowest_terms N0 D0 -> D != 0 -> N * D0 = N0 * D ->
-  [/\ (degree N0 <= degree N)%N, (degree D0 <= degree D)%N &
-      forall (F : fieldType) (at_point : {rmorphism {mpoly K[n]} -> F}),
-        at_point D != 0 ->
-        at_point D0 != 0 /\ at_point N0 / at_point D0 = at_point N / at_point D].
-Proof.
-move=> lowest nonzero /lowest[g [eqN eqD]].
-have [le_N le_D] := cancel_degree nonzero eqN eqD.
-by split=> // F at_point; rewrite eqN eqD; apply: cancel_value.
-Qed.
-
 (** An instance gives each input a number: it is a ring morphism out of [K]. *)
 Theorem instance_degree (R : ringType) (instance : {rmorphism K -> R}) p :
   (degree (map_mpoly instance p) <= degree p)%N.
@@ -112,3 +96,27 @@ by rewrite mcoeff_msupp; apply: contra_neq m_in => ->; apply: rmorph0.
 Qed.
 
 End Degree.
+
+Section Substitution.
+Variables (n m : nat) (K : idomainType) (chart : 'I_n -> {mpoly K[m]}).
+
+Definition substitute : {rmorphism {mpoly K[n]} -> {mpoly K[m]}} :=
+  [rmorphism of mmap [rmorphism of @mpolyC m K] chart].
+
+Lemma substitute_value p b : (substitute p).@[b] = p.@[fun i => (chart i).@[b]].
+Proof.
+rewrite [RHS]mevalE /= /mmap raddf_sum; apply: eq_bigr => t _ /=.
+by rewrite mevalM mevalC rmorph_prod; under eq_bigr do rewrite rmorphX.
+Qed.
+
+Lemma substitute_degree p : (forall i, degree (chart i) <= 1)%N -> (degree (substitute p) <= degree p)%N.
+Proof.
+move=> affine; rewrite /= /mmap big_seq; elim/big_ind: _ => [|q q'|t /msize_mdeg_lt].
+- by rewrite degree_constant.
+- exact: degree_add_le.
+move=> lt_t; rewrite (leq_trans (degree_mul_le _ _)) // degree_constant (leq_trans (degree_prod_le _)) //.
+apply: (@leq_trans (mdeg t)); last by rewrite /degree; case: (msize p) lt_t.
+rewrite mdegE leq_sum // => i _; rewrite (leq_trans (degree_exp_le _ _)) //.
+by rewrite -[X in (_ <= X)%N]muln1 leq_mul.
+Qed.
+End Substitution.

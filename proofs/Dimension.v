@@ -1,6 +1,5 @@
-(** From the number of sign patterns to the VC, pseudo- and fat-shattering
-    dimensions. The Basu-Pollack-Roy theorem is a hypothesis of the statements
-    that need it. *)
+(** The VC, pseudo- and fat-shattering dimensions, and the count of sign patterns
+    by Basu, Pollack and Roy, which is a hypothesis wherever it is needed. *)
 From mathcomp Require Import all_ssreflect all_algebra.
 From SsrMultinomials Require Import mpoly.
 From GJ Require Import Degree.
@@ -69,35 +68,6 @@ have [b /(_ ord0) [rb]] := all_labels (fun=> false).
 by rewrite -(same _ a b) // yes.
 Qed.
 End Shattering.
-
-Section SignPatterns.
-Variables (R : realFieldType) (n delta polynomials : nat).
-Variables (Instance : Type) (Index : finType).
-Variable runs : ('I_n -> R) -> Instance -> Prop.
-Variable answer : ('I_n -> R) -> Instance -> bool.
-Variable tested : Instance -> Index -> {mpoly R[n]}.
-
-Theorem dimension_bound s :
-  basu_pollack_roy R n delta ->
-  (#|Index| <= polynomials)%N ->
-  (forall x i, degree (tested x i) <= delta)%N ->
-  (forall x a b, runs a x -> runs b x ->
-     (forall i, Num.sg (tested x i).@[a] = Num.sg (tested x i).@[b]) ->
-     answer a x = answer b x) ->
-  (pattern_bound n delta (s * polynomials) < 2 ^ s)%N ->
-  vc_dimension_below runs answer s.
-Proof.
-move=> bpr le_count le_degree signs_decide few; apply: none_shattered => xs all_labels.
-have [point fits] := fin_all_exists (fun label : {ffun 'I_s -> bool} => all_labels label).
-move: few; apply/negP; rewrite -leqNgt.
-have := bpr _ _ (fun ij : 'I_s * Index => tested (xs ij.1) ij.2) point (fun=> le_degree _ _).
-rewrite card_ffun card_prod card_bool card_ord => counted.
-apply: leq_trans (counted _) _; last by rewrite pattern_bound_monotone // leq_mul.
-move=> a b same; apply/ffunP => i.
-have [[ra <-] [rb <-]] := (fits a i, fits b i).
-by apply: signs_decide => // j; apply: (same (i, j)).
-Qed.
-End SignPatterns.
 
 Section Losses.
 Variables (R : realFieldType) (Parameters Instance : Type).

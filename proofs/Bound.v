@@ -7,7 +7,7 @@ Unset Strict Implicit.
 Import Order.TTheory GRing.Theory Num.Theory.
 Local Open Scope ring_scope.
 
-Section Variables_.
+Section Names.
 Variables (n inputs : nat).
 
 (** A parameter on the left, or an input on the right. *)
@@ -29,7 +29,7 @@ Qed.
 
 Lemma instance_flat p x a b : (degree p <= 0)%N -> (instance x p).@[a] = (instance x p).@[b].
 Proof. by rewrite leqn0 => /eqP /degree0_constant ->; rewrite /= map_mpolyC !mevalC. Qed.
-End Variables_.
+End Names.
 
 Lemma sign_of_sg (R : realFieldType) (x y : R) : Num.sg x = Num.sg y -> sign_of x = sign_of y.
 Proof. by rewrite /sign_of -(sgr_lt0 x) -(sgr_gt0 x) => ->; rewrite sgr_lt0 sgr_gt0. Qed.

@@ -144,7 +144,7 @@ apply: (@EndsLater _ _ _ _ _ _ (threshold_answer x a) (4 + threshold_answer x a)
 - by case: threshold_answer.
 - by apply: EndsAnswer; case: threshold_answer.
 pose t := if 0 < a ord0 then a ord0 else 0.
-exists (Node Subtract (Leaf 1) (Leaf (if 0 < a ord0 then 0 else 2)%N)), (x ord0 - t); split.
+exists (Node Subtract (Leaf 1) (Leaf (if 0 < a ord0 then 0%N else 2%N))), (x ord0 - t); split.
 - apply: ResolvesCombine (ResolvesEntry _ _ _) _; first by [].
   by case: (0 < a ord0); apply: ResolvesChoice; do ?[by [] | constructor].
 - exists (x ord0), t; split=> //; rewrite /t; case: ifP => // _.

@@ -1,15 +1,15 @@
 //! `gjcheck scw`, `butterfly`, `multisketch`, `fewshot` and `amg`.
 
 use super::accuracy::AccuracyArgs;
+use super::choice::choice;
 use super::page::PageArgs;
 use super::program::LimitArgs;
 use super::sizes::{SizeArgs, hide_foreign, whole};
-use super::{Outcome, Status};
-use crate::certificate;
-use crate::cli::progress::spinner;
+use super::{Outcome, terminal};
+use crate::jobs::algorithm::{self as job, DEFAULT_INSTANCES, Options};
 use crate::refusal::Result;
-use crate::report::{algorithms as report, html, latex};
-use crate::sketching::algorithms::{Algorithm, Effort, Source, bounds};
+use crate::report::Report;
+use crate::sketching::algorithms::{Algorithm, Counting};
 use std::path::PathBuf;
 
 #[derive(clap::Subcommand)]
@@ -38,10 +38,10 @@ pub struct Args {
     #[command(flatten)]
     accuracy: AccuracyArgs,
     /// Where the degree and the count of predicates come from
-    #[arg(long, value_enum, default_value_t)]
-    source: Source,
+    #[arg(long, value_parser = choice::<Counting>(), default_value_t)]
+    source: Counting,
     /// Instances to try each lemma on
-    #[arg(long, value_name = "COUNT", value_parser = whole, default_value_t = 16)]
+    #[arg(long, value_name = "COUNT", value_parser = whole, default_value_t = DEFAULT_INSTANCES)]
     instances: u64,
     /// Write the evidence for the best bound, for `gjcheck verify`
     #[arg(long, value_name = "FILE")]
@@ -63,27 +63,19 @@ pub fn run(command: Command, seed: u64) -> Result<Outcome> {
         Command::Fewshot(args) => (Algorithm::Fewshot, args),
         Command::Amg(args) => (Algorithm::Amg, args),
     };
-    let (problem, accuracy) = (args.sizes.problem(algorithm)?, args.accuracy.validated()?);
-    args.page.check(None, &[args.certificate.as_deref()])?;
-    let effort = Effort {
+    let options = Options {
+        algorithm,
+        sizes: args.sizes.options(),
+        accuracy: args.accuracy.validated()?,
         source: args.source,
-        limits: args.limits.given().limits()?,
         instances: args.instances,
+        certificate: args.certificate,
+        limits: args.limits.given(),
         seed,
     };
-    let _spinner = spinner("analysing and checking");
-    let bounds = bounds(&problem, &accuracy, &effort)?;
-    if let Some(path) = args.certificate.filter(|_| !bounds.is_contradicted()) {
-        match bounds.best().proof.as_deref() {
-            Some((program, proof)) => {
-                certificate::bound(program, proof).write(&path, &crate::cli::terminal::hooks())?
-            }
-            None => certificate::closed_form(&bounds.best().decider)?
-                .write(&path, &crate::cli::terminal::hooks())?,
-        }
-    }
-    args.page.write(|| html::algorithm(&bounds))?;
-    let document = (args.latex && !bounds.is_contradicted()).then(|| latex::algorithm(&bounds));
-    let status = if bounds.is_contradicted() { Status::Refuted } else { Status::Done };
-    Ok(Outcome { json: report::json(&bounds), text: report::text(&bounds), status }.with_latex(document))
+    args.page.check(None, &[options.certificate.as_deref()])?;
+    let bounded = job::algorithm(&options, &terminal::hooks())?;
+    args.page.write_report(&bounded)?;
+    let document = args.latex.then(|| bounded.latex()).flatten();
+    Ok(Outcome::of(&bounded)?.with_latex(document))
 }

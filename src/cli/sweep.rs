@@ -1,6 +1,7 @@
 //! `gjcheck sweep`: the measures and bounds as sizes vary.
 
 use super::accuracy::AccuracyArgs;
+use super::choice::choice;
 use super::page::PageArgs;
 use super::program::{ProgramArgs, read_source};
 use super::sizes::SizeArgs;
@@ -13,7 +14,7 @@ use crate::gj::sweep::{Axis, Finding, Size, Sweep, grid};
 use crate::numeric::parse_exact;
 use crate::refusal::{Refusal, Result};
 use crate::report::{html, sweep as report};
-use crate::sketching::algorithms::{Algorithm, Effort, Source, bounds};
+use crate::sketching::algorithms::{Algorithm, Counting, Effort, bounds};
 use std::path::PathBuf;
 
 /// Measure a program or an algorithm over a range of sizes, and fit formulas to the counts
@@ -38,8 +39,8 @@ pub struct Args {
     #[command(flatten)]
     sizes: SizeArgs,
     /// For an algorithm: where the degree and the count of predicates come from
-    #[arg(long, value_enum, default_value_t)]
-    source: Source,
+    #[arg(long, value_parser = choice::<Counting>(), default_value_t)]
+    source: Counting,
     #[command(flatten)]
     program: ProgramArgs,
     /// Most sizes in the grid
@@ -60,7 +61,7 @@ fn axis(text: &str) -> std::result::Result<Axis, String> {
 pub fn run(args: Args, seed: u64) -> Result<Outcome> {
     let accuracy = args.accuracy.validated()?;
     args.page.check(Some(&args.subject), &[])?;
-    let mut names = args.sizes.given();
+    let mut names = args.sizes.options().given();
     names.extend(args.program.settings.iter().map(|(name, _)| name.as_str()));
     for Axis { name, .. } in &args.vary {
         if names.contains(&name.as_str()) {
@@ -68,7 +69,7 @@ pub fn run(args: Args, seed: u64) -> Result<Outcome> {
         }
         names.push(name);
     }
-    let sweep = match args.subject.to_str().and_then(|name| clap::ValueEnum::from_str(name, false).ok()) {
+    let sweep = match args.subject.to_str().and_then(|name| name.parse().ok()) {
         Some(algorithm) => of_algorithm(&args, algorithm, &accuracy, seed)?,
         None => of_file(&args, seed)?,
     };
@@ -102,22 +103,27 @@ fn of_algorithm(args: &Args, algorithm: Algorithm, accuracy: &Accuracy, seed: u6
         return Err(Refusal::input("--set is for a FILE; an algorithm takes its own flags, such as --n"));
     }
     let effort =
-        Effort { source: args.source, limits: args.program.limits.given().limits()?, instances: 0, seed };
+        Effort { counting: args.source, limits: args.program.limits.given().limits()?, instances: 0, seed };
     let values = |axis: &Axis| -> Option<Vec<i64>> {
         let powers = (1..63).map(|bits| 1 << bits).filter(|n| axis.values.contains(n));
         (algorithm == Algorithm::Butterfly && axis.name == "n").then(|| powers.collect())
     };
     with_progress(args, grid(&args.vary, args.max_sizes, values)?, |size| {
-        let mut sizes = args.sizes.clone();
+        let mut sizes = args.sizes.options();
         args.vary.iter().zip(size).try_for_each(|(axis, &value)| sizes.set(&axis.name, value))?;
-        let bounds = bounds(&sizes.problem(algorithm)?, accuracy, &effort)?;
+        let bounds = bounds(&sizes.problem(algorithm)?, accuracy, &effort, &super::terminal::hooks())?;
         Ok(Finding::Algorithm(Box::new(bounds.without_proofs())))
     })
 }
 
 fn of_file(args: &Args, seed: u64) -> Result<Sweep> {
-    if let Some(flag) =
-        args.sizes.given().into_iter().chain((args.source != Source::Auto).then_some("source")).next()
+    if let Some(flag) = args
+        .sizes
+        .options()
+        .given()
+        .into_iter()
+        .chain((args.source != Counting::Auto).then_some("source"))
+        .next()
     {
         return Err(Refusal::input(format!(
             "--{flag} is for an algorithm; a FILE takes its constants from --set NAME=VALUE"

@@ -3,11 +3,14 @@
 //! A job validates its options, decides every verdict, and prints nothing. Progress, warnings and
 //! cancellation go through its [`Hooks`](crate::hooks::Hooks).
 
+pub mod algorithm;
 pub mod hunt;
 pub mod matrix_limits;
 pub mod program;
+pub mod shatter;
 pub mod shell;
 pub mod show;
+pub mod sizes;
 
 use crate::choice::choices;
 use serde::Serialize;

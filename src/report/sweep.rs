@@ -1,6 +1,5 @@
 //! A sweep over sizes, as JSON and as text.
 
-use super::analysis::samples_json;
 use super::digits::upper_bound;
 use super::printable::printable;
 use super::table::table;
@@ -10,6 +9,7 @@ use crate::gj::bounds::Accuracy;
 use crate::gj::lang::Measure;
 use crate::gj::sweep::{Axis, DimensionFormula, Finding, Row, Size, Sweep, describe};
 use crate::io::json::{count, point_text};
+use crate::jobs::algorithm::MethodKeys;
 use crate::refusal::Refusal;
 use crate::sketching::algorithms::Bounds;
 use serde_json::{Map, Value, json};
@@ -33,9 +33,12 @@ pub fn json(sweep: &Sweep, accuracy: &Accuracy) -> Value {
                 keys.insert("some_run_finished".into(), summary.some_run_finished.into());
             }
             Finding::Algorithm(bounds) => {
-                keys.extend(algorithms::method_json(bounds.best(), &bounds.accuracy));
-                keys.insert("samples".into(), samples_json(&bounds.samples(), &bounds.accuracy));
-                keys.insert("method".into(), bounds.best().decider.method.name().into());
+                let mut best = MethodKeys::new(bounds.best(), bounds.accuracy());
+                best.samples = bounds.samples();
+                if let Value::Object(best) = json!(best) {
+                    keys.extend(best);
+                }
+                keys.insert("method".into(), bounds.best().name().into());
                 keys.insert("fat_upper".into(), count(&bounds.best().pdim_upper));
             }
         }
@@ -91,9 +94,10 @@ pub(super) fn maybe_empty(sweep: &Sweep) -> Vec<String> {
 
 pub(super) fn hypotheses(sweep: &Sweep, accuracy: &Accuracy) -> Vec<String> {
     let Some(first) = bounds_of(&sweep.rows[0]) else { return vec![analysis::sample_assumptions(accuracy)] };
-    let is_cyclic = sweep.rows.iter().filter_map(bounds_of).any(algorithms::has_cyclic_positions);
-    let mut lines = algorithms::loss_lines(first);
-    lines.extend(is_cyclic.then(|| algorithms::CYCLIC_POSITIONS.into()));
+    let all = sweep.rows.iter().filter_map(bounds_of).flat_map(Bounds::sides);
+    let positions = algorithms::positions(first, all.flat_map(|side| [side.best(), side.best_for_samples()]));
+    let mut lines = algorithms::sample_premises(first);
+    lines.extend(positions.map(|positions| format!("The bounds hold if {}.", positions.plain())));
     lines
 }
 
@@ -127,7 +131,7 @@ pub(super) fn cells<'s>(
             Finding::Algorithm(bounds) => {
                 let best = bounds.best();
                 cells.extend([&best.pdim_upper, &bounds.samples().count].map(upper_bound));
-                cells.extend([best.decider.method.name(), algorithms::source(best)].map(String::from));
+                cells.extend([best.name().to_string(), best.counted_by.to_string()]);
             }
         }
         lines.push(cells);

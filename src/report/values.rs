@@ -1,36 +1,14 @@
-//! A program's result, its constants, and the parameters or the inputs of a point.
+//! A program's result, and its constants.
 
 use super::table::aligned;
-use crate::gj::interp::{Declaration, SizedProgram, Value};
-use crate::gj::lang::Role;
-use crate::io::json::{declared, inline, plain};
+use crate::gj::interp::{SizedProgram, Value};
+use crate::io::json::{inline, plain};
 use crate::numeric::Rational;
 use serde_json::Value as Json;
 
 /// A matrix has a line for each row.
 pub fn text(value: &Value<Json>) -> String {
     if let Value::Matrix(entries) = value { aligned(&entries.map(plain)) } else { inline(value) }
-}
-
-/// The declarations of one role, with `values` for their variables in order.
-fn of_role(program: &SizedProgram, role: Role, values: &[Rational]) -> Vec<(String, Json)> {
-    let mut first = 0;
-    let one = |declaration: &Declaration| {
-        let moved = Declaration { first, ..declaration.clone() };
-        first = moved.variables().end;
-        (declaration.name.clone(), declared(&moved, values))
-    };
-    program.declarations.iter().filter(|declaration| declaration.role == role).map(one).collect()
-}
-
-/// The part of a `--values` object that holds the parameters, or the inputs.
-pub fn role_json(program: &SizedProgram, role: Role, values: &[Rational]) -> Json {
-    Json::Object(of_role(program, role, values).into_iter().collect())
-}
-
-pub fn role_text(program: &SizedProgram, role: Role, values: &[Rational]) -> String {
-    let named = of_role(program, role, values).into_iter();
-    named.map(|(name, value)| format!("{name} = {}", plain(&value))).collect::<Vec<_>>().join(", ")
 }
 
 /// Reads `n = 6` for each constant that can be set.

@@ -1,7 +1,7 @@
 //! How many steps of the derandomised power method bring the proxy loss within ε of the loss.
 
 use crate::numeric::Rational;
-use crate::refusal::{Refusal, Result};
+use crate::refusal::{Refusal, Result, message, setting};
 use malachite::base::num::arithmetic::traits::{Floor, Pow};
 use malachite::base::num::basic::traits::One;
 
@@ -34,10 +34,17 @@ pub fn power_iterations(d: u64, k: u64, eps: &Rational) -> Result<PowerIteration
         .map(|q| PowerIterations { q, proxy_error: proxy_error(d, k, q) })
         .find(|tried| tried.proxy_error <= *eps)
         .ok_or_else(|| {
-            Refusal::limit(format!(
-                "the power method needs more than the limit of {MAX_ITERATIONS} iterations at this ε; \
-                 raise --eps, or use --method spectral, which needs none"
-            ))
+            let cause = format!(
+                "the power method needs more than the limit of {MAX_ITERATIONS} iterations at this ε"
+            );
+            let spectral = setting("method").to("spectral");
+            Refusal::limit(cause).with_help(message![
+                "raise ",
+                setting("eps"),
+                ", or use ",
+                spectral,
+                ", which needs none"
+            ])
         })
 }
 

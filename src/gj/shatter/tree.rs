@@ -47,6 +47,20 @@ impl DecisionTree {
         Ok(tree)
     }
 
+    /// The same, with each instance's last input moved `shift` against its answer.
+    pub fn with_shift(program: &SizedProgram, set: &ShatteredSet, shift: &Rational) -> Result<Self> {
+        let mut tree = Self::default();
+        for (pattern, point) in set.points.iter().enumerate() {
+            for (bit, mut instance) in set.instances.iter().cloned().enumerate() {
+                if let Some(threshold) = instance.last_mut() {
+                    *threshold += if pattern >> bit & 1 == 1 { shift.clone() } else { -shift };
+                }
+                tree.record(program, point, &instance)?;
+            }
+        }
+        Ok(tree)
+    }
+
     /// Adds the path of one run. If the program returns a loss, `instance` ends with a threshold for it.
     /// Declared domains and assumptions become tests with one branch only.
     pub fn record(

@@ -5,10 +5,10 @@ use crate::hunt::draw::Draw;
 use crate::hunt::generate::{Palette, entries, matrix, non_zero_matrix, reflection};
 use crate::numeric::Matrix;
 use crate::sketching::algorithms::checks::{Instance, text_agrees};
-use crate::sketching::algorithms::{Algorithm, Cycles, Decider, Method, Side};
+use crate::sketching::algorithms::{Algorithm, Cycles, LossProgram, Method, Side};
 use crate::sketching::closed_form::{Projection, Sizes};
 
-fn decider(draw: &mut Draw, algorithm: Algorithm) -> Decider {
+fn program(draw: &mut Draw, algorithm: Algorithm) -> LossProgram {
     let n = if algorithm == Algorithm::Butterfly { draw.pick(&[2, 4, 4, 8]) } else { draw.between(1, 5) };
     let d = if algorithm == Algorithm::Amg { n } else { draw.between(1, 4) };
     let most = if algorithm == Algorithm::Multisketch { n.min(d) } else { n }.min(3);
@@ -25,14 +25,14 @@ fn decider(draw: &mut Draw, algorithm: Algorithm) -> Decider {
     let side =
         if algorithm == Algorithm::Multisketch { draw.pick(&[Side::Left, Side::Right]) } else { Side::Left };
     let [n, d, m, k, sparsity] = [n, d, m, k, sparsity].map(|size| size as u64);
-    Decider { algorithm, sizes: Sizes { n, d, m, k, sparsity }, method, side }
+    LossProgram { algorithm, sizes: Sizes { n, d, m, k, sparsity }, method, side }
 }
 
-fn instance(draw: &mut Draw, decider: &Decider) -> Instance {
-    let Sizes { n, d, k, sparsity, .. } = decider.sizes;
+fn instance(draw: &mut Draw, program: &LossProgram) -> Instance {
+    let Sizes { n, d, k, sparsity, .. } = program.sizes;
     let [n, d, k, sparsity, columns] =
-        [n, d, k, sparsity, decider.sketch_sizes().n].map(|size| size as usize);
-    let (algorithm, palette) = (decider.algorithm, Palette::any(draw));
+        [n, d, k, sparsity, program.sketch_sizes().n].map(|size| size as usize);
+    let (algorithm, palette) = (program.algorithm, Palette::any(draw));
     let (rows, cols) =
         if algorithm == Algorithm::Butterfly { (n * n.ilog2() as usize, 2) } else { (columns, sparsity) };
     let weights = matrix(draw, palette, rows, cols);
@@ -55,13 +55,18 @@ fn instance(draw: &mut Draw, decider: &Decider) -> Instance {
 }
 
 pub fn decides_its_loss(case: &mut Case, algorithm: Algorithm) -> Verdict {
-    let decider = decider(&mut case.draw, algorithm);
-    let instance = instance(&mut case.draw, &decider);
-    decider.named_sizes().into_iter().for_each(|(name, size)| case.show_count(name, size as usize));
-    case.show("method", || format!("{:?}, {:?}", decider.method, decider.side).to_lowercase().into());
+    let program = program(&mut case.draw, algorithm);
+    let instance = instance(&mut case.draw, &program);
+    program.named_sizes().into_iter().for_each(|(name, size)| case.show_count(name, size as usize));
+    case.show("method", || format!("{:?}, {:?}", program.method, program.side).to_lowercase().into());
     case.show_matrix("weights", &instance.weights);
     case.show_matrix("matrix", &instance.matrix);
     case.show_matrix("b and x", &instance.vectors);
-    require!(text_agrees(&decider, &instance)?, "the library's `{}` misjudges the loss", decider.text_name());
+    let text = program.text(Default::default(), &Default::default())?;
+    require!(
+        text_agrees(&program, &text, &instance)?,
+        "the library's `{}` misjudges the loss",
+        program.text_name()
+    );
     Ok(())
 }

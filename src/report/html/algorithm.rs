@@ -3,119 +3,99 @@
 use super::Page;
 use super::bars::{self, Bar};
 use super::chart::{BLUE, PINK, RED};
+use super::finding::findings;
 use super::listing::listing;
-use super::parts::{Standing, answer, list, note, section, table, warning};
+use super::parts::{Standing, list, note, section, table, warning};
 use super::risk::{self, Guarantee};
 use crate::gj::bounds::classic_pdim_upper;
-use crate::report::algorithms as text;
-use crate::sketching::algorithms::{Algorithm, Bounds, MethodBound};
+use crate::refusal::Spelling;
+use crate::report::algorithms::{self as text, MethodTable, standing};
+use crate::sketching::algorithms::{Bounds, MethodBound};
 use maud::{Markup, html};
 
-pub fn algorithm(bounds: &Bounds) -> Page {
-    let decider = text::without_power_steps(&bounds.best().decider);
-    let subtitle = format!("{}; parameters: {}", text::sizes_text(&decider), bounds.parameters);
+pub fn algorithm(bounds: &Bounds, spelling: Spelling) -> Page {
     let tried = section("Lemmas, in exact arithmetic", Some(Standing::Tried), checks(bounds));
     let body = if bounds.is_contradicted() {
-        html! { (warning(text::CONTRADICTED)) (tried) }
+        html! { (warning(&text::contradiction(spelling))) (tried) }
     } else {
         html! {
-            (answer(findings(bounds)))
-            p { (text::loss_lines(bounds).join(" ")) }
+            (findings(&text::findings(bounds)))
+            p { (text::loss_line(bounds)) }
             div.figures { (dimensions(bounds)) (risks(bounds)) }
-            (section("How the bound arises", Some(standing(bounds.side.methods())), html! {
-                p { "It holds " (text::scope(bounds)) "." }
-                (table(&text::method_rows(bounds), usize::MAX))
-                (list(&text::method_notes(bounds)))
-            }))
-            @for bound in methods(bounds) {
-                @if let Some((program, _)) = bound.proof.as_deref() {
-                    @let title = format!("Measures of each line, for the {} method", bound.decider.method.name());
-                    (section(&title, Some(Standing::Proved), html! {
-                        p { "It ran with " (text::sizes_text(&bound.decider)) ", and with the constants that choose this method." }
-                        (listing(&program.program.source, &bound.summary.blame))
-                    }))
-                }
+            @for MethodTable { standing, heading, rows } in text::method_tables(bounds) {
+                (section("How the bounds arise", Some(standing), html! {
+                    p { "For all matrices and weights: " (heading) "." }
+                    (table(&rows, usize::MAX))
+                }))
             }
+            (section("Notes", None, list(&text::method_notes(bounds, spelling))))
+            @for bound in &bounds.side.methods { (lines(bound)) }
             (section("What it rests on", Some(Standing::Given), list(&text::premises(bounds))))
             (tried)
         }
     };
-    Page { title: text::title(decider.algorithm).into(), subtitle, body }
+    Page { title: text::title(bounds.problem.algorithm()).into(), subtitle: text::subtitle(bounds), body }
 }
 
-/// The lower bound has a line of its own, as this run does not verify it.
-fn findings(bounds: &Bounds) -> Vec<(Standing, String)> {
-    let upper = standing(text::best_of_each(bounds));
-    let mut findings = vec![(upper, text::upper_finding(bounds))];
-    findings.extend(bounds.lower.map(|family| {
-        (
-            Standing::ClosedForm,
-            format!("fat-shattering dimension ≥ {}, at every ε < {}", family.count, family.margin()),
-        )
-    }));
-    findings.push((upper, text::sample_finding(bounds)));
-    findings
-}
-
-/// A finding is only as firm as the least firm of the bounds behind it.
-pub fn standing<'b>(bounds: impl IntoIterator<Item = &'b MethodBound>) -> Standing {
-    if bounds.into_iter().any(|bound| bound.is_closed_form) { Standing::ClosedForm } else { Standing::Proved }
-}
-
-/// The best comes first.
-fn methods(bounds: &Bounds) -> impl Iterator<Item = &MethodBound> {
-    std::iter::once(&bounds.side.best).chain(&bounds.side.other)
+fn lines(bound: &MethodBound) -> Markup {
+    let Some((program, _)) = bound.proof.as_deref() else { return html! {} };
+    let body = html! {
+        p { "It ran with " (text::sizes_text(&bound.reasoning.program)) ", and with the constants that choose this method." }
+        (listing(&program.program.source, &bound.summary.blame))
+    };
+    section(&format!("Measures of each line, for the {} method", bound.name()), Some(Standing::Proved), body)
 }
 
 fn dimensions(bounds: &Bounds) -> Markup {
-    let mut bars = Vec::new();
-    for bound in bounds.side.methods() {
+    let (methods, mut bars) = (&bounds.side.methods, Vec::new());
+    for bound in methods.iter().filter(|bound| bound.reasoning.has_program()) {
         let classic = classic_pdim_upper(bound.summary.parameters, &bound.summary.steps);
-        let label = format!("classic O(nT), {} method", bound.decider.method.name());
-        bars.push(Bar::at_most(label, standing([bound]), &classic, RED));
+        bars.push(Bar::at_most(
+            format!("classic O(nT), {} method", bound.name()),
+            standing([bound]),
+            &classic,
+            RED,
+        ));
     }
-    for bound in bounds.side.methods() {
-        let label = format!("refined O(n log ΔP), {} method", bound.decider.method.name());
-        let colour = if bound.decider == bounds.best().decider { BLUE } else { PINK };
-        bars.push(Bar::at_most(label, standing([bound]), &bound.pdim_upper, colour));
+    for bound in methods {
+        let colour = if bound.name() == bounds.best().name() { BLUE } else { PINK };
+        bars.push(Bar::at_most(
+            format!("by cuts, {} method", bound.name()),
+            standing([bound]),
+            &bound.pdim_upper,
+            colour,
+        ));
     }
     bars.extend(bounds.lower.map(|family| Bar::shattered(Standing::ClosedForm, family.count)));
-    let lower = match (bounds.lower, bounds.best().decider.algorithm) {
-        (Some(_), _) => "",
-        (None, Algorithm::Scw) => " gjcheck has no lower bound at this ε.",
-        (None, _) => " gjcheck has no lower bound for this algorithm.",
-    };
-    let has_proxy = methods(bounds).any(|bound| bound.proxy_error.is_some());
-    let proxy = has_proxy.then(|| format!(" The power method's bounds are at ε = {}.", bounds.accuracy.eps));
-    bars::figure(
-        "Bounds on the fat-shattering dimension",
-        &bars,
-        &format!("The scale is logarithmic.{}{lower}", proxy.unwrap_or_default()),
-    )
+    let lower =
+        if bounds.lower.is_some() { "" } else { " gjcheck has no lower bound at these sizes and this ε." };
+    let has_proxy = methods.iter().any(|bound| bound.reasoning.proxy_error.is_some());
+    let proxy = has_proxy.then(|| format!(" The bounds from a proxy are at ε = {}.", bounds.accuracy().eps));
+    let remark = format!("The scale is logarithmic.{}{lower}", proxy.unwrap_or_default());
+    bars::figure("Bounds on the fat-shattering dimension", &bars, &remark)
 }
 
+/// The best method, beside the analyser's best.
 fn risks(bounds: &Bounds) -> Markup {
     let guarantee = |bound: &MethodBound| {
-        let side =
-            bounds.other_side.as_ref().map(|_| format!(", for {}", text::sketch_name(bound.decider.side)));
-        let proxy = if bound.proxy_error.is_some() { ", with its proxy error" } else { "" };
-        Guarantee::of_method(
-            format!("{} method{proxy}{}", bound.decider.method.name(), side.unwrap_or_default()),
-            bound,
-        )
+        let side = bounds
+            .other_side
+            .as_ref()
+            .map(|_| format!(", for {}", bound.reasoning.program.side.sketch_name()));
+        let proxy = if bound.reasoning.proxy_error.is_some() { ", with its proxy error" } else { "" };
+        Guarantee::of_method(format!("{} method{proxy}{}", bound.name(), side.unwrap_or_default()), bound)
     };
-    let guarantees: Vec<Guarantee> = methods(bounds).map(guarantee).collect();
-    risk::figure(&guarantees, &bounds.accuracy, &bounds.best().samples.count, None)
+    let best = bounds.side.best_for_samples();
+    let analysed = bounds.side.best_analysed().filter(|bound| bound.name() != best.name());
+    let guarantees: Vec<Guarantee> = std::iter::once(best).chain(analysed).map(guarantee).collect();
+    let at_hand = bounds.accuracy().samples.and_then(|count| count.try_into().ok());
+    risk::figure(&guarantees, bounds.accuracy(), &best.samples.count, at_hand)
 }
 
 fn checks(bounds: &Bounds) -> Markup {
     let mut rows = vec![["statement", "tried at", "outcome"].map(String::from).to_vec()];
-    rows.extend(
-        bounds
-            .checks
-            .iter()
-            .map(|check| vec![text::statement(check).into(), text::tried_at(check), text::tally(check)]),
-    );
+    let row = |check| vec![text::lemma(check).into(), text::tried_at(check), text::tally(check)];
+    rows.extend(bounds.checks.iter().map(row));
     html! {
         @if !bounds.checks.is_empty() {
             (table(&rows, usize::MAX))

@@ -1,7 +1,7 @@
 //! The chart of the guaranteed excess risk against the count of samples.
 
 use super::chart::{Axis, BLUE, Chart, GREY, INK, Mark, PINK, Point, Scale, Series, log10};
-use crate::gj::bounds::{Accuracy, Complexity};
+use crate::gj::bounds::{Accuracy, Complexity, Patterns};
 use crate::numeric::{Natural, to_float};
 use crate::report::digits::{rounded_up, unrounded, upper_bound};
 use crate::sketching::algorithms::MethodBound;
@@ -12,23 +12,23 @@ const MOST_POINTS: u64 = 40;
 
 pub struct Guarantee {
     pub label: String,
-    pub complexity: Complexity,
+    pub patterns: Patterns,
     /// What no count of samples removes.
     pub proxy_error: f64,
 }
 
 impl Guarantee {
     pub fn new(label: impl Into<String>, complexity: Complexity) -> Self {
-        Self { label: label.into(), complexity, proxy_error: 0.0 }
+        Self { label: label.into(), patterns: complexity.by_cuts(), proxy_error: 0.0 }
     }
 
     pub fn of_method(label: impl Into<String>, bound: &MethodBound) -> Self {
-        let proxy_error = bound.proxy_error.as_ref().map_or(0.0, to_float);
-        Self { proxy_error, ..Self::new(label, bound.summary.complexity()) }
+        let proxy_error = bound.sample_reasoning.proxy_error.as_ref().map_or(0.0, to_float);
+        Self { label: label.into(), patterns: bound.sample_patterns.clone(), proxy_error }
     }
 
     fn risk(&self, samples: &Natural, accuracy: &Accuracy) -> f64 {
-        self.complexity.excess_risk(samples, accuracy) + self.proxy_error
+        self.patterns.excess_risk(samples, accuracy) + self.proxy_error
     }
 
     fn point(&self, samples: &Natural, accuracy: &Accuracy) -> Point {

@@ -3,7 +3,7 @@
 use super::chart::{AMBER, Axis, BLUE, Chart, GREEN, INK, Mark, PINK, RED, Scale, Series, log10};
 use super::parts::{self, Standing, answer, list, note, section, table, thinned, verbatim, warning};
 use super::risk::{self, Guarantee};
-use super::{Page, algorithm, analysis};
+use super::{Page, analysis};
 use crate::gj::analysis::Verdict;
 use crate::gj::bounds::{Accuracy, classic_pdim_upper};
 use crate::gj::sweep::{Finding, Row, Sweep, describe};
@@ -26,16 +26,17 @@ pub fn sweep(sweep: &Sweep, accuracy: &Accuracy) -> Page {
             (name, "pseudo-dimension", String::new(), sizes, accuracy)
         }
         Finding::Algorithm(bounds) => {
-            let decider = algorithms::without_power_steps(&bounds.best().decider);
+            let decider = bounds.problem.program(crate::sketching::algorithms::Side::Left);
             let scale =
                 format!(" and ε = {}{}", unrounded(&accuracy.eps), algorithms::for_each_sketch(bounds));
             let (title, sizes) =
                 (algorithms::title(decider.algorithm).into(), algorithms::sizes_text(&decider));
-            (title, "fat-shattering dimension", scale, sizes, &bounds.accuracy)
+            (title, "fat-shattering dimension", scale, sizes, bounds.accuracy())
         }
     };
-    let standing =
-        algorithm::standing(sweep.rows.iter().filter_map(bounds_of).flat_map(algorithms::best_of_each));
+    let standing = algorithms::standing(
+        sweep.rows.iter().filter_map(bounds_of).flat_map(|bounds| bounds.sides().map(|side| side.best())),
+    );
     let ends = if sweep.rows.len() == 1 { vec![last] } else { vec![last, first] };
     let finding = |row: &&Row| {
         (
@@ -161,10 +162,10 @@ fn risks(sweep: &Sweep, rows: &[&Row], accuracy: &Accuracy) -> Markup {
     let guarantee = |row: &&Row| {
         let label = format!("at {}", describe(&sweep.axes, &row.size));
         match bounds_of(row) {
-            Some(bounds) => Guarantee::of_method(label, bounds.best()),
+            Some(bounds) => Guarantee::of_method(label, bounds.side.best_for_samples()),
             None => Guarantee::new(label, row.summary().per_instance_complexity()),
         }
     };
     let guarantees: Vec<Guarantee> = rows.iter().map(guarantee).collect();
-    risk::figure(&guarantees, accuracy, &guarantees[0].complexity.samples(accuracy).count, None)
+    risk::figure(&guarantees, accuracy, &guarantees[0].patterns.samples(accuracy).count, None)
 }

@@ -5,7 +5,7 @@ mod analysis;
 mod document;
 mod finding;
 mod ideals;
-mod numbers;
+pub(super) mod numbers;
 mod text;
 
 pub use algorithm::algorithm;

@@ -1,6 +1,6 @@
 //! How long the library's programs are, from their sizes alone.
 
-use super::{Algorithm, Cycles, Decider, Method};
+use super::{Algorithm, Cycles, LossProgram, Method};
 use crate::numeric::Natural;
 use crate::sketching::closed_form::{Projection, Sizes};
 use malachite::base::num::arithmetic::traits::{BinomialCoefficient, Pow, PowerOf2};
@@ -35,7 +35,7 @@ struct Length {
     branches: Natural,
 }
 
-impl Decider {
+impl LossProgram {
     /// At least the scalar operations and tests on the longest path: the T of the classic bound.
     pub fn steps(&self) -> Natural {
         let Length { shared, branch, .. } = self.length();

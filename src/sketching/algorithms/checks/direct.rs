@@ -3,24 +3,24 @@
 use super::Instance;
 use crate::numeric::{Matrix, Rational, solve};
 use crate::refusal::{Refusal, Result};
-use crate::sketching::algorithms::{Cycles, Decider, Method};
+use crate::sketching::algorithms::{Cycles, LossProgram, Method};
 use crate::sketching::lra::exact::{loss_interval, proxy_loss};
 
 /// The ends of an interval that holds the loss. They are equal unless the loss may be irrational.
-pub fn loss_bounds(decider: &Decider, instance: &Instance) -> Result<(Rational, Rational)> {
-    let k = decider.sizes.k as usize;
-    let loss = match decider.method {
-        Method::Spectral => return loss_interval(&instance.sketched(decider), &instance.sketch(decider), k),
-        Method::Power { q, .. } => proxy_loss(&instance.sketched(decider), &instance.sketch(decider), k, q)?,
-        Method::Surrogate => surrogate(&instance.matrix, &instance.sketch(decider), k),
-        Method::Residual(cycles) => residual(instance, decider.sizes.m as usize, cycles)
+pub fn loss_bounds(program: &LossProgram, instance: &Instance) -> Result<(Rational, Rational)> {
+    let k = program.sizes.k as usize;
+    let loss = match program.method {
+        Method::Spectral => return loss_interval(&instance.sketched(program), &instance.sketch(program), k),
+        Method::Power { q, .. } => proxy_loss(&instance.sketched(program), &instance.sketch(program), k, q)?,
+        Method::Surrogate => surrogate(&instance.matrix, &instance.sketch(program), k),
+        Method::Residual(cycles) => residual(instance, program.sizes.m as usize, cycles)
             .ok_or_else(|| Refusal::input("multigrid needs a matrix with no zero on its diagonal"))?,
     };
     Ok((loss.clone(), loss))
 }
 
 /// ‖U_kᵀSᵀSU − [I_k 0]‖².
-fn surrogate(u: &Matrix<Rational>, s: &Matrix<Rational>, k: usize) -> Rational {
+pub fn surrogate(u: &Matrix<Rational>, s: &Matrix<Rational>, k: usize) -> Rational {
     let leading = u.transpose().select_rows(&Vec::from_iter(0..k));
     let target = Matrix::from_fn(k, u.cols(), |i, j| u8::from(i == j).into());
     leading.product(&s.transpose().product(s)).product(u).difference(&target).sumsq()

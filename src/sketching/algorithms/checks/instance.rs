@@ -1,12 +1,12 @@
 //! Weights and inputs to try an algorithm on: generic ones, and those on which rank tests and ties matter.
 
 use crate::numeric::{Matrix, Random, Rational};
-use crate::sketching::algorithms::{Algorithm, Decider, Side};
+use crate::sketching::algorithms::{Algorithm, LossProgram, Side};
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum InstanceKind {
     Generic,
     /// The sketch loses one or more rows.
     ZeroWeights,
@@ -21,9 +21,9 @@ pub enum Kind {
     ZeroSketch,
 }
 
-impl Kind {
+impl InstanceKind {
     /// The order in which instances are drawn.
-    pub const CYCLE: [Kind; 8] = [
+    pub const CYCLE: [InstanceKind; 8] = [
         Self::Generic,
         Self::ZeroWeights,
         Self::LowRank,
@@ -59,31 +59,31 @@ pub struct Instance {
 }
 
 impl Instance {
-    pub fn draw(decider: &Decider, kind: Kind, random: &mut Random) -> Self {
-        let [n, d, k] = [decider.sizes.n, decider.sizes.d, decider.sizes.k].map(|size| size as usize);
-        let mut matrix = match decider.algorithm {
+    pub fn draw(program: &LossProgram, kind: InstanceKind, random: &mut Random) -> Self {
+        let [n, d, k] = [program.sizes.n, program.sizes.d, program.sizes.k].map(|size| size as usize);
+        let mut matrix = match program.algorithm {
             Algorithm::Fewshot => singular_vectors(n, n.min(d), k, kind, random),
             _ => matrix(n, d, k, kind, random),
         };
-        let is_multigrid = decider.algorithm == Algorithm::Amg;
+        let is_multigrid = program.algorithm == Algorithm::Amg;
         for i in 0..if is_multigrid { n } else { usize::from(matrix.sumsq() == 0) } {
             if matrix[(i, i)] == 0 {
                 matrix[(i, i)] = 1.into();
             }
         }
         let vectors = dense(if is_multigrid { 2 } else { 0 }, n, 5, random);
-        Self { weights: weights(decider, kind, random), matrix, vectors }
+        Self { weights: weights(program, kind, random), matrix, vectors }
     }
 
     /// The matrix that the sketch multiplies.
-    pub fn sketched(&self, decider: &Decider) -> Matrix<Rational> {
-        if decider.side == Side::Right { self.matrix.transpose() } else { self.matrix.clone() }
+    pub fn sketched(&self, program: &LossProgram) -> Matrix<Rational> {
+        if program.side == Side::Right { self.matrix.transpose() } else { self.matrix.clone() }
     }
 
     /// The sketch, from its definition.
-    pub fn sketch(&self, decider: &Decider) -> Matrix<Rational> {
-        let (n, m) = (decider.sketch_sizes().n as usize, decider.sizes.m as usize);
-        if decider.algorithm != Algorithm::Butterfly {
+    pub fn sketch(&self, program: &LossProgram) -> Matrix<Rational> {
+        let (n, m) = (program.sketch_sizes().n as usize, program.sizes.m as usize);
+        if program.algorithm != Algorithm::Butterfly {
             let entry = |i: usize, j: usize| self.weights.row(j).get((i + m - j % m) % m).cloned();
             return Matrix::from_fn(m, n, |i, j| entry(i, j).unwrap_or_default());
         }
@@ -99,10 +99,10 @@ impl Instance {
     }
 
     /// The values of the program's variables.
-    pub fn point(&self, decider: &Decider, threshold: Rational) -> Vec<Rational> {
-        let (n, m) = (decider.sizes.n as usize, decider.sizes.m as usize);
+    pub fn point(&self, program: &LossProgram, threshold: Rational) -> Vec<Rational> {
+        let (n, m) = (program.sizes.n as usize, program.sizes.m as usize);
         let is_taken =
-            |row: &usize| decider.algorithm != Algorithm::Butterfly || row % n % (2 << (row / n)) < m;
+            |row: &usize| program.algorithm != Algorithm::Butterfly || row % n % (2 << (row / n)) < m;
         let taken: Vec<usize> = (0..self.weights.rows()).filter(is_taken).collect();
         let weights = self.weights.select_rows(&taken);
         [weights.entries(), self.matrix.entries(), self.vectors.entries(), &[threshold]].concat()
@@ -120,23 +120,23 @@ fn thinned(matrix: Matrix<Rational>, kept: f64, random: &mut Random) -> Matrix<R
     matrix.map(|entry| if random.random_bool(kept) { entry.clone() } else { 0.into() })
 }
 
-fn weights(decider: &Decider, kind: Kind, random: &mut Random) -> Matrix<Rational> {
+fn weights(program: &LossProgram, kind: InstanceKind, random: &mut Random) -> Matrix<Rational> {
     let [n, m, sparsity] =
-        [decider.sketch_sizes().n, decider.sizes.m, decider.sizes.sparsity].map(|size| size as usize);
-    let is_butterfly = decider.algorithm == Algorithm::Butterfly;
+        [program.sketch_sizes().n, program.sizes.m, program.sizes.sparsity].map(|size| size as usize);
+    let is_butterfly = program.algorithm == Algorithm::Butterfly;
     let (rows, cols) = if is_butterfly { (n * n.ilog2() as usize, 2) } else { (n, sparsity) };
     // The row of the sketch, or column of the prolongation, that a weight lands in.
-    let lands_in = |row: usize, col: usize| match decider.algorithm {
+    let lands_in = |row: usize, col: usize| match program.algorithm {
         Algorithm::Butterfly => (row + n).checked_sub(rows),
         Algorithm::Amg => Some((row * m / n + col) % m),
         _ => Some((row + col) % m),
     };
     match kind {
-        Kind::Generic | Kind::LowRank | Kind::Repeats => dense(rows, cols, 9, random),
-        Kind::Ties => dense(rows, cols, 1, random),
-        Kind::Sparse => thinned(dense(rows, cols, 1, random), 0.7, random),
-        Kind::ZeroSketch => Matrix::zeros(rows, cols),
-        Kind::ZeroWeights => {
+        InstanceKind::Generic | InstanceKind::LowRank | InstanceKind::Repeats => dense(rows, cols, 9, random),
+        InstanceKind::Ties => dense(rows, cols, 1, random),
+        InstanceKind::Sparse => thinned(dense(rows, cols, 1, random), 0.7, random),
+        InstanceKind::ZeroSketch => Matrix::zeros(rows, cols),
+        InstanceKind::ZeroWeights => {
             let (full, lost) =
                 (dense(rows, cols, 9, random), [0; 2].map(|_| Some(random.random_range(0..m))));
             Matrix::from_fn(rows, cols, |i, j| {
@@ -146,20 +146,22 @@ fn weights(decider: &Decider, kind: Kind, random: &mut Random) -> Matrix<Rationa
     }
 }
 
-fn matrix(n: usize, d: usize, k: usize, kind: Kind, random: &mut Random) -> Matrix<Rational> {
+fn matrix(n: usize, d: usize, k: usize, kind: InstanceKind, random: &mut Random) -> Matrix<Rational> {
     match kind {
-        Kind::Generic | Kind::ZeroWeights | Kind::ZeroSketch => dense(n, d, 9, random),
-        Kind::LowRank => {
+        InstanceKind::Generic | InstanceKind::ZeroWeights | InstanceKind::ZeroSketch => {
+            dense(n, d, 9, random)
+        }
+        InstanceKind::LowRank => {
             let rank = random.random_range(1..=k);
             dense(n, rank, 2, random).product(&dense(rank, d, 3, random))
         }
-        Kind::Ties => {
+        InstanceKind::Ties => {
             let (signs, mut places) = (dense(n, 1, 1, random), Vec::from_iter(0..n.max(d)));
             places.shuffle(random);
             Matrix::from_fn(n, d, |i, j| if places[i] == j { signs[(i, 0)].clone() } else { 0.into() })
         }
-        Kind::Sparse => thinned(dense(n, d, 1, random), 0.3, random),
-        Kind::Repeats => {
+        InstanceKind::Sparse => thinned(dense(n, d, 1, random), 0.3, random),
+        InstanceKind::Repeats => {
             let full = dense(n, d, 9, random);
             let entry = |i: usize, j: usize| full[(i.max(1).min(n - 1), j.max(1).min(d - 1))].clone();
             Matrix::from_fn(n, d, |i, j| if j == 2 { 0.into() } else { entry(i, j) })
@@ -168,9 +170,18 @@ fn matrix(n: usize, d: usize, k: usize, kind: Kind, random: &mut Random) -> Matr
 }
 
 /// At least k orthonormal columns, taken from a reflection, and then columns of zeros.
-fn singular_vectors(n: usize, cols: usize, k: usize, kind: Kind, random: &mut Random) -> Matrix<Rational> {
-    let rank =
-        if matches!(kind, Kind::LowRank | Kind::Repeats) { random.random_range(k..=cols) } else { cols };
+fn singular_vectors(
+    n: usize,
+    cols: usize,
+    k: usize,
+    kind: InstanceKind,
+    random: &mut Random,
+) -> Matrix<Rational> {
+    let rank = if matches!(kind, InstanceKind::LowRank | InstanceKind::Repeats) {
+        random.random_range(k..=cols)
+    } else {
+        cols
+    };
     let mut normal = matrix(n, 1, 1, kind, random);
     normal[(0, 0)] = 1.into();
     let half_length = normal.sumsq() >> 1u8;

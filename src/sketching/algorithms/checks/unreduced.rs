@@ -16,7 +16,8 @@ use std::rc::Rc;
 /// The same result as [`SizedProgram::run_exact`].
 pub fn run_unreduced(program: &SizedProgram, point: &[Rational]) -> Step<Value<Rational>> {
     let one = Rc::new(Integer::ONE);
-    let arithmetic = Unreduced { budget: program.budget(), last_product: [0; 3].map(|_| Rc::clone(&one)), one };
+    let arithmetic =
+        Unreduced { budget: program.budget(), last_product: [0; 3].map(|_| Rc::clone(&one)), one };
     let variable = |arithmetic: &mut Unreduced, index: usize| Ok(arithmetic.scalar(&point[index], false));
     let mut evaluator = program.evaluator(arithmetic, variable)?;
     Ok(run(&program.program, &program.program.main, &mut evaluator)?.map(|entry| entry.number.reduced()))
@@ -105,7 +106,12 @@ impl Arithmetic for Unreduced {
         Ok(self.scalar(value, true))
     }
 
-    fn apply(&mut self, operation: Operation, left: &Self::Scalar, right: &Self::Scalar) -> Step<Self::Scalar> {
+    fn apply(
+        &mut self,
+        operation: Operation,
+        left: &Self::Scalar,
+        right: &Self::Scalar,
+    ) -> Step<Self::Scalar> {
         let (known, a, b) = (left.known && right.known, &*left.number, &*right.number);
         let longest = |x: &Fraction| x.above.significant_bits().max(x.below.significant_bits());
         self.budget.compute(longest(a) + longest(b))?;
@@ -127,7 +133,13 @@ impl Arithmetic for Unreduced {
 }
 
 impl Decide for Unreduced {
-    fn holds(&mut self, left: &Self::Scalar, comparison: Comparison, right: &Self::Scalar, _: Site) -> Step<bool> {
+    fn holds(
+        &mut self,
+        left: &Self::Scalar,
+        comparison: Comparison,
+        right: &Self::Scalar,
+        _: Site,
+    ) -> Step<bool> {
         let (a, b) = (&*left.number, &*right.number);
         self.budget.spend(1)?;
         Ok(comparison.holds((&a.above * &*b.below).cmp(&(&b.above * &*a.below))))
@@ -151,10 +163,11 @@ mod tests {
         let random = &mut seeded(0, 0);
         let mut finished = 0;
         for _ in 0..200 {
-            let mut number = || Rational::from_signeds(random.random_range(-3..=3), random.random_range(1..=6));
+            let mut number =
+                || Rational::from_signeds(random.random_range(-3..=3), random.random_range(1..=6));
             let point: Vec<Rational> = (0..8).map(|_| number()).collect();
-            let [fast, plain] =
-                [run_unreduced(&program, &point), program.run_exact(&point)].map(|run| run.map_err(|fault| fault.cause));
+            let [fast, plain] = [run_unreduced(&program, &point), program.run_exact(&point)]
+                .map(|run| run.map_err(|fault| fault.cause));
             finished += u32::from(plain.is_ok());
             assert_eq!(fast, plain, "{point:?}");
         }

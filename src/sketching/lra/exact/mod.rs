@@ -3,12 +3,14 @@
 pub(super) mod integers;
 mod interval;
 mod loss;
+mod pencil;
 mod proxy;
 mod reduced;
 mod screen;
 mod spectral;
 
 pub use loss::two_sided_loss_interval;
+pub use pencil::Pencil;
 pub use reduced::Reduced;
 pub use spectral::loss_reaches;
 

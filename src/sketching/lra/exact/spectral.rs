@@ -37,7 +37,7 @@ pub fn loss_reaches(a: &Matrix<Rational>, s: &Matrix<Rational>, k: usize, r: &Ra
     Ok(csanky(&shifted).all(|(_, coefficient)| coefficient >= 0))
 }
 
-fn additive_compound(w: &Matrix<Integer>, k: usize) -> Matrix<Integer> {
+pub(super) fn additive_compound(w: &Matrix<Integer>, k: usize) -> Matrix<Integer> {
     let sets: Vec<Vec<usize>> = subsets(w.rows(), k).collect();
     let only_in = |set: &[usize], other: &[usize]| -> Vec<usize> {
         (0..k).filter(|&at| !other.contains(&set[at])).collect()

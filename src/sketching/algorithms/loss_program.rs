@@ -1,11 +1,13 @@
 //! Which of the library's programs decides "is the loss at least r?", and with which constants.
 
+use crate::choice::{Choice, choices};
 use crate::gj::interp::{Limits, SizedProgram};
 use crate::gj::lang::library;
+use crate::hooks::Hooks;
 use crate::refusal::{Refusal, Result};
 use crate::sketching::closed_form::{self, ClosedForm, Cycles, Projection, Sizes};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Algorithm {
     Scw,
     Butterfly,
@@ -14,15 +16,17 @@ pub enum Algorithm {
     Amg,
 }
 
+choices!(Algorithm {
+    Scw = "scw": "Low-rank approximation with a sparse sketch",
+    Butterfly = "butterfly": "The same with a butterfly sketch",
+    Multisketch = "multisketch": "The same with a sparse sketch on each side",
+    Fewshot = "fewshot": "A sparse sketch that is learned on the few-shot surrogate loss",
+    Amg = "amg": "Algebraic multigrid with a learned prolongation",
+});
+
 impl Algorithm {
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Scw => "scw",
-            Self::Butterfly => "butterfly",
-            Self::Multisketch => "multisketch",
-            Self::Fewshot => "fewshot",
-            Self::Amg => "amg",
-        }
+        self.word()
     }
 
     pub fn has_scw_loss(self) -> bool {
@@ -56,16 +60,22 @@ pub enum Side {
     Right,
 }
 
+impl Side {
+    pub fn sketch_name(self) -> &'static str {
+        if self == Self::Left { "S" } else { "R" }
+    }
+}
+
 /// One of the library's programs at one size. For amg, `sizes` has d = n and k = 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Decider {
+pub struct LossProgram {
     pub algorithm: Algorithm,
     pub sizes: Sizes,
     pub method: Method,
     pub side: Side,
 }
 
-impl Decider {
+impl LossProgram {
     /// The name that `gjcheck show` knows the text by.
     pub fn text_name(&self) -> &'static str {
         match (self.algorithm, self.method) {
@@ -79,7 +89,7 @@ impl Decider {
     pub fn sketch_sizes(&self) -> Sizes {
         match self.side {
             Side::Left => self.sizes,
-            Side::Right => Sizes { n: self.sizes.d, d: self.sizes.n, ..self.sizes },
+            Side::Right => self.sizes.transposed(),
         }
     }
 
@@ -99,7 +109,7 @@ impl Decider {
         named
     }
 
-    pub fn program(&self, limits: Limits) -> Result<SizedProgram> {
+    pub fn text(&self, limits: Limits, hooks: &Hooks) -> Result<SizedProgram> {
         let mut constants = self.named_sizes();
         if let Method::Power { projection, .. } = self.method {
             constants.push(("decell", u64::from(projection == Projection::Decell)));
@@ -114,7 +124,7 @@ impl Decider {
             constants.into_iter().map(|(name, value)| (name.into(), value.into())).collect();
         let entry = library::entry(self.text_name())
             .ok_or_else(|| Refusal::input(format!("the library has no {}", self.text_name())))?;
-        SizedProgram::new(entry.source(), &settings, limits)
+        SizedProgram::with_hooks(entry.source(), &settings, limits, hooks)
     }
 
     pub fn closed_form(&self) -> ClosedForm {

@@ -7,6 +7,7 @@ pub mod algorithm;
 pub mod hunt;
 pub mod matrix_limits;
 pub mod program;
+pub mod prove;
 pub mod shatter;
 pub mod shell;
 pub mod show;

@@ -1,9 +1,27 @@
 //! Bounds for all sizes: reads a program with its constants left as letters, and unrolls nothing.
+//!
+//! docs/internals/all-sizes.md has the rules, and why each is sound.
 
+mod claims;
+mod counting;
+mod defeat;
+mod degrees;
+mod derivation;
+mod evidence;
+mod graph;
+mod induction;
+mod measures;
 pub mod notation;
+mod numbers;
 pub mod order;
+mod proof;
+mod rounds;
 pub mod size;
 mod theorem;
+mod work;
 
+pub use evidence::Evidence;
+pub use numbers::Numbers;
+pub use proof::{Proof, Request, prove};
 pub use size::{Letter, Size, Sizes, Term};
 pub use theorem::{ClaimForAllSizes, CountedTest, CutValue, NamedLoop, Quote, Round, Theorem, ValueRule};

@@ -1,0 +1,179 @@
+//! From a program's graph to its theorem.
+
+use super::counting::{Counting, FactId, Rule, Vertex};
+use super::defeat::Defeat;
+use super::degrees::Degrees;
+use super::evidence::Evidence;
+use super::graph::{LoopId, NodeId, closure};
+use super::measures::Measures;
+use super::rounds::{Planner, Stretch, TestDegree};
+use super::size::{Probe, Size};
+use super::theorem::{CountedTest, CutValue, NamedLoop, Round, Theorem, ValueRule};
+use std::collections::BTreeMap;
+
+/// At least 8e. See [`dimension`].
+const WARREN_FACTOR: usize = 22;
+
+#[derive(Clone, Debug)]
+pub struct Derivation {
+    /// Its letters and claims are still to be filled in.
+    pub theorem: Theorem,
+    pub evidence: Evidence,
+    /// The position among the globals of each parameter that a test may depend on.
+    pub tested_parameters: Vec<usize>,
+}
+
+struct Deriving<'a> {
+    measures: &'a Measures<'a>,
+    tests: &'a BTreeMap<NodeId, TestDegree>,
+}
+
+/// The theorem whose bound is about the least at `probe`.
+pub fn derive(measures: &Measures, degrees: &Degrees, probe: &Probe) -> Result<Derivation, Defeat> {
+    let graph = measures.graph;
+    let counted = graph.ids().filter(|&id| measures.flows.is_counted(&graph[id]));
+    let tests: BTreeMap<NodeId, TestDegree> =
+        counted.map(|test| (test, TestDegree::of(test, measures, degrees, probe))).collect();
+    if let Some((&test, _)) = tests.iter().find(|(_, test)| !test.degree.is_bounded()) {
+        return Err(Defeat::of_degree(test, measures, degrees));
+    }
+    let sides = tests.keys().flat_map(|&test| graph[test].operands.iter().copied());
+    let tested = closure(sides, |id| graph[id].inflows().iter().copied());
+    let (parameters, tested_parameters): (Vec<NodeId>, _) =
+        graph.parameters.iter().copied().filter(|(id, _)| tested.contains(id)).unzip();
+    if let Some(&parameter) = parameters.iter().find(|&&parameter| !measures.cells(parameter).is_bounded()) {
+        return Err(Defeat::of_size(parameter, measures));
+    }
+    let mut planner = Planner::new(measures, probe, &tests);
+    let whole = planner.whole();
+    let rounds = if tests.is_empty() { None } else { planner.better_than(&whole) };
+    if rounds.is_none() && !whole.is_bounded() {
+        let test = whole.tests.iter().find(|&&test| whole.counting.predicates(test).is_none());
+        return Err(test.map_or(Defeat::TooLong, |&test| Defeat::of_count(test, measures)));
+    }
+    let (deriving, whole) =
+        (Deriving { measures, tests: &tests }, Some(&whole).filter(|whole| whole.is_bounded()));
+    let theorem = deriving.theorem(&parameters, whole, rounds.as_deref()).ok_or(Defeat::TooLong)?;
+    let whole = whole.filter(|_| theorem.predicates.is_some());
+    Ok(Derivation {
+        evidence: Evidence::new(graph, &tests, whole, rounds.as_deref()),
+        theorem,
+        tested_parameters,
+    })
+}
+
+/// By Warren's theorem, R_j rounds of c_j cuts of degree d_j give at most Π (4e d_j c_j s / n)^(n R_j)
+/// patterns on s ≥ n instances. That is less than 2^s once s is above 2 n Σ R_j log₂(4e d_j c_j R).
+fn dimension(parameters: &Size, rounds: &[Round]) -> Size {
+    let all = Size::sum(rounds.iter().map(|round| round.count.clone())).bracketed();
+    let bits = rounds.iter().map(|round| {
+        let factors =
+            [Size::of(WARREN_FACTOR), round.cut_degree.bracketed(), round.cuts.bracketed(), all.clone()];
+        round.count.bracketed().times(&Size::product(factors).log2())
+    });
+    Size::product([Size::of(2), parameters.bracketed(), Size::sum(bits).bracketed()])
+}
+
+impl Deriving<'_> {
+    /// `None` if a formula is too long.
+    fn theorem(
+        &self,
+        parameters: &[NodeId],
+        whole: Option<&Stretch>,
+        rounds: Option<&[Stretch]>,
+    ) -> Option<Theorem> {
+        let whole = whole.and_then(|whole| self.round(whole));
+        let predicates = whole.as_ref().map(|whole| whole.predicates.clone());
+        let mut rounds = match rounds {
+            Some(rounds) => rounds.iter().map(|round| self.round(round)).collect::<Option<_>>()?,
+            None => vec![whole?],
+        };
+        rounds.retain(|round| !round.tests.is_empty());
+        let parameters = Size::sum(parameters.iter().map(|&parameter| self.measures.cells(parameter)));
+        let predicate_degree = Size::join_all(self.tests.values().map(|test| test.degree.clone()));
+        let dimension = dimension(&parameters, &rounds);
+        let is_bounded = [&parameters, &predicate_degree, &dimension].iter().all(|size| size.is_bounded());
+        let (letters, claims) = Default::default();
+        is_bounded.then_some(Theorem {
+            letters,
+            parameters,
+            predicate_degree,
+            predicates,
+            rounds,
+            dimension,
+            claims,
+        })
+    }
+
+    fn round(&self, stretch: &Stretch) -> Option<Round> {
+        let graph = self.measures.graph;
+        let tests: Vec<CountedTest> =
+            stretch.tests.iter().map(|&test| self.test(test, &stretch.counting)).collect::<Option<_>>()?;
+        let degrees = || stretch.tests.iter().map(|test| &self.tests[test]);
+        let each_pass_of = self.named(graph.nest(graph[stretch.start].site));
+        let round = Round {
+            line: graph[stretch.start].line.max(1),
+            count: Size::product(each_pass_of.iter().map(|repeat| repeat.passes.clone())),
+            each_pass_of,
+            predicate_degree: Size::join_all(degrees().map(|test| test.degree.clone())),
+            predicates: Size::sum(tests.iter().map(|test| test.predicates.clone())),
+            cuts: Size::sum(degrees().zip(&tests).map(|(degree, test)| degree.cuts(&test.predicates))),
+            cut_degree: Size::join_all(degrees().map(TestDegree::cut_degree)),
+            tests,
+        };
+        [&round.count, &round.predicate_degree, &round.predicates]
+            .iter()
+            .all(|size| size.is_bounded())
+            .then_some(round)
+    }
+
+    fn named(&self, loops: Vec<LoopId>) -> Vec<NamedLoop> {
+        let graph = self.measures.graph;
+        loops
+            .into_iter()
+            .map(|id| NamedLoop { variable: graph.quote(graph[id].pass), passes: self.measures.passes(id) })
+            .collect()
+    }
+
+    fn test(&self, test: NodeId, counting: &Counting) -> Option<CountedTest> {
+        let (degree, fact) = (&self.tests[&test], &counting[counting.predicates(test)?]);
+        Some(CountedTest {
+            quote: self.measures.graph.quote(test),
+            is_loss: test == self.measures.graph.loss_test(),
+            predicate_degree: degree.degree.clone(),
+            predicates: fact.bound.clone(),
+            is_equality: degree.is_equality,
+            divides: degree.divides,
+            cut: fact.cut.iter().map(|&(vertex, values)| self.cut_value(vertex, values, counting)).collect(),
+        })
+    }
+
+    fn cut_value(&self, vertex: Vertex, values: FactId, counting: &Counting) -> CutValue {
+        let graph = self.measures.graph;
+        CutValue {
+            quote: graph.quote(vertex.node),
+            rule: reason(values, counting),
+            values: counting[values].bound.clone(),
+            tabulated_over: self.named(vertex.tabulated_over(graph)),
+            cost: counting.cost(vertex, &counting[values].bound),
+        }
+    }
+}
+
+fn reason(fact: FactId, counting: &Counting) -> ValueRule {
+    match counting[fact].rule {
+        Rule::Scalar => {
+            counting[fact].premises.first().map_or(ValueRule::Cells, |&entries| reason(entries, counting))
+        }
+        Rule::Boolean => ValueRule::Boolean,
+        Rule::Pass => ValueRule::Pass,
+        Rule::Stop => ValueRule::Stop,
+        Rule::Cells => ValueRule::Cells,
+        Rule::WholeCopies | Rule::Copies => ValueRule::Copies,
+        Rule::Made | Rule::MadeEntries | Rule::Cut => ValueRule::Made,
+        Rule::Range => ValueRule::Range,
+        Rule::Entrywise => ValueRule::Entrywise,
+        Rule::Lattice => ValueRule::Lattice,
+        Rule::Monomials => ValueRule::Monomials,
+    }
+}

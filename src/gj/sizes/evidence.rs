@@ -1,0 +1,69 @@
+//! What a checker needs, besides the source, to derive a theorem again without a search.
+
+use super::counting::Rule;
+use super::degrees::Variant;
+use super::graph::{Graph, NodeId};
+use super::rounds::{Stretch, TestDegree};
+use serde::Serialize;
+use std::collections::BTreeMap;
+
+/// Nodes are named by their line, and their rank among the nodes of that line.
+#[derive(Clone, Debug, Serialize)]
+pub struct Evidence {
+    /// The variant that bounds each counted test's degree.
+    degrees: BTreeMap<String, Variant>,
+    /// The facts of the whole run as one round, if they bound its predicates.
+    facts: Option<Vec<Fact>>,
+    rounds: Option<Vec<Round>>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct Round {
+    start: String,
+    facts: Vec<Fact>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct Fact {
+    node: String,
+    rule: Rule,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    cut: Vec<Vertex>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct Vertex {
+    node: String,
+    /// Each loop is named by its pass.
+    over: Vec<String>,
+}
+
+impl Evidence {
+    pub(super) fn new(
+        graph: &Graph,
+        tests: &BTreeMap<NodeId, TestDegree>,
+        whole: Option<&Stretch>,
+        rounds: Option<&[Stretch]>,
+    ) -> Self {
+        let round =
+            |stretch: &Stretch| Round { start: graph.name(stretch.start), facts: facts(graph, stretch) };
+        Self {
+            degrees: tests.iter().map(|(&test, degree)| (graph.name(test), degree.variant)).collect(),
+            facts: whole.map(|whole| facts(graph, whole)),
+            rounds: rounds.map(|rounds| rounds.iter().map(round).collect()),
+        }
+    }
+}
+
+fn facts(graph: &Graph, stretch: &Stretch) -> Vec<Fact> {
+    let counting = &stretch.counting;
+    let support = counting.support(stretch.tests.iter().filter_map(|&test| counting.predicates(test)));
+    let facts = support.into_iter().map(|id| {
+        let cut = counting[id].cut.iter().map(|(vertex, _)| Vertex {
+            node: graph.name(vertex.node),
+            over: vertex.tabulated_over(graph).into_iter().map(|id| graph.name(graph[id].pass)).collect(),
+        });
+        Fact { node: graph.name(counting[id].node), rule: counting[id].rule, cut: cut.collect() }
+    });
+    facts.collect()
+}

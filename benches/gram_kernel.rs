@@ -48,12 +48,12 @@ fn gram_kernel(criterion: &mut Criterion) {
     for (features, known, fresh) in [(3, 10, 10), (8, 45, 32), (50, 200, 32)] {
         let grid = Grid::from_floats(features, (0..POINTS * features).map(|_| random.random()).collect());
         let points = Subset::all(&grid);
-        let mut gram = Gram::new(&points, &Scaling::fit(&Scale::MinMax, &points), false);
+        let mut gram = Gram::new(&points, &Scaling::fit(&Scale::MinMax, points.ranges()), false);
         let ids: Vec<_> = terms(features, known + fresh).iter().map(|term| gram.id(term)).collect();
         let name = format!("{features} features, {known} x {fresh} terms");
         let operations = POINTS * fresh * (2 * known + fresh + 1);
         let rate = measure(criterion, &name, operations, || {
-            one_thread.install(|| gram.sum_missing(&ids[..known], &ids[known..]))
+            one_thread.install(|| gram.sum_missing(&ids[..known], &ids[known..]).unwrap())
         });
         if let Some((rate, peak)) = rate.zip(peak) {
             println!(

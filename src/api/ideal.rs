@@ -2,13 +2,16 @@
 
 use super::Points;
 use super::error::{Error, Result};
-use crate::certificate;
-use crate::ideals::{Fitted, Ideal, Order, Scale, Settings, Step, Term, fit_table};
+use crate::hooks::Hooks;
+use crate::ideals::{Decision, Ideal, Term};
 use crate::io::Columns;
+use crate::jobs::Mode;
+use crate::jobs::oavi::fit::{FittedIdeals, Method};
+use crate::jobs::oavi::points::Layout;
 use crate::numeric::{parse_exact, to_float};
 
 /// The oracle approximate vanishing ideal algorithm, which finds the polynomials that nearly vanish on
-/// a set of points. It is `gjcheck oavi fit` with the default limits.
+/// a set of points. It is `gjcheck oavi fit`.
 ///
 /// ```
 /// use gjcheck::{Oavi, Points};
@@ -26,8 +29,7 @@ use crate::numeric::{parse_exact, to_float};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Oavi {
-    settings: Settings,
-    scale: Scale,
+    method: Method,
 }
 
 impl Oavi {
@@ -39,7 +41,9 @@ impl Oavi {
     /// If one is not a number, `psi` is negative, or `tau` is below 2.
     pub fn new(psi: &str, tau: &str) -> Result<Self> {
         let number = |text| parse_exact(text).map_err(Error::Input);
-        Ok(Self { settings: Settings::new(number(psi)?, number(tau)?)?, scale: Scale::MinMax })
+        let method = Method { psi: number(psi)?, tau: number(tau)?, ..Method::default() };
+        method.settings(&Hooks::default())?;
+        Ok(Self { method })
     }
 
     /// Sets the range of each feature that maps to \[0, 1\]: `minmax` (the default), `none` or `LOW..HIGH`.
@@ -49,14 +53,49 @@ impl Oavi {
     /// If it is none of these.
     pub fn scale(self, scale: &str) -> Result<Self> {
         let scale = scale.parse().map_err(|cause| Error::Input(format!("the scale `{scale}`: {cause}")))?;
-        Ok(Self { scale, ..self })
+        Ok(Self { method: Method { scale, ..self.method } })
     }
 
     /// Computes in rationals, so that each generator is the true minimum. The terms and the leading
     /// terms are the same without it.
     #[must_use]
     pub fn exact(mut self) -> Self {
-        self.settings.exact = true;
+        self.method.mode = Mode::Exact;
+        self
+    }
+
+    /// Prefers generators with few terms. They still vanish approximately, and lead with the same terms.
+    #[must_use]
+    pub fn sparse(mut self) -> Self {
+        self.method.sparse = true;
+        self
+    }
+
+    /// Stops after the border of this degree, which is at least 1.
+    #[must_use]
+    pub fn up_to_degree(mut self, degree: usize) -> Self {
+        self.method.up_to_degree = Some(degree);
+        self
+    }
+
+    /// Sets the limit that [`Error::Limit`] calls `max_degree`. It is 64 by default.
+    #[must_use]
+    pub fn max_degree(mut self, degree: usize) -> Self {
+        self.method.limits.max_degree = degree;
+        self
+    }
+
+    /// Sets the limit on terms and generators together. It is 10,000 by default.
+    #[must_use]
+    pub fn max_terms(mut self, terms: usize) -> Self {
+        self.method.limits.max_terms = terms;
+        self
+    }
+
+    /// Sets the limit on exact elimination, in billions of products of machine words. It is 10 by default.
+    #[must_use]
+    pub fn max_work(mut self, billions: u64) -> Self {
+        self.method.limits.max_work = billions;
         self
     }
 
@@ -67,21 +106,18 @@ impl Oavi {
     /// [`Error::Input`] for a bad cell, and [`Error::Limit`] if the ideal grows past a limit.
     pub fn fit(&self, points: &Points) -> Result<VanishingIdeal> {
         let columns = Columns { features: points.0.columns(), label: None };
-        let fitted = fit_table(&points.0.read(&columns)?, &self.scale, Order::Natural, &self.settings)?;
-        Ok(VanishingIdeal { fitted, columns })
+        let (table, layout) = (points.0.read(&columns)?, Layout::of("the points", &points.0, columns));
+        Ok(VanishingIdeal(self.method.fit_table(&table, layout, &Hooks::default())?))
     }
 }
 
 /// The result of [`Oavi::fit`]. Its variables `x1`, `x2`, … are the scaled features.
 #[derive(Clone, Debug)]
-pub struct VanishingIdeal {
-    fitted: Fitted,
-    columns: Columns,
-}
+pub struct VanishingIdeal(FittedIdeals);
 
 impl VanishingIdeal {
     fn ideal(&self) -> &Ideal {
-        &self.fitted.ideals[0].1
+        &self.0.fitted.ideals[0].1
     }
 
     /// The terms O that lead no generator, in order, spelt like `1` or `x1^2*x3`.
@@ -100,14 +136,14 @@ impl VanishingIdeal {
     ///
     /// If the point does not have one number for each feature.
     pub fn evaluate(&self, point: &[f64]) -> Result<Vec<f64>> {
-        let features = self.columns.features.len();
+        let features = self.0.names.len();
         if point.len() != features {
             return Err(Error::Input(format!(
                 "the point has {} numbers, and the ideal {features} features",
                 point.len()
             )));
         }
-        let maps = (0..features).map(|feature| self.fitted.scaling.affine(feature));
+        let maps = (0..features).map(|feature| self.0.fitted.scaling.affine(feature));
         let scaled: Vec<f64> = point
             .iter()
             .zip(maps)
@@ -115,7 +151,7 @@ impl VanishingIdeal {
             .collect();
         let value = |term: &Term| term.factors().map(|feature| scaled[feature]).product::<f64>();
         let values: Vec<f64> = self.ideal().terms.iter().map(value).collect();
-        let tail = |step: &Step| {
+        let tail = |step: &Decision| {
             step.witness.coefficients.rounded().iter().zip(&values).map(|(c, x)| c * x).sum::<f64>()
         };
         Ok(self.ideal().generators().map(|step| value(&step.term) + tail(step)).collect())
@@ -123,13 +159,13 @@ impl VanishingIdeal {
 
     /// The JSON certificate that [`verify`](super::verify()) and `gjcheck verify` check against the points.
     pub fn certificate(&self) -> String {
-        certificate::of_ideals(&self.fitted, &self.columns).text()
+        self.0.certificate()
     }
 }
 
 /// A polynomial that vanishes approximately: its leading term plus a combination of the terms before it.
 #[derive(Clone, Copy, Debug)]
-pub struct Generator<'a>(&'a Step);
+pub struct Generator<'a>(&'a Decision);
 
 impl Generator<'_> {
     /// The leading term, whose coefficient is 1.

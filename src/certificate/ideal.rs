@@ -1,14 +1,14 @@
 //! The certificate of a fit: its settings, and a witness for each border term.
 
 use super::Certificate;
-use crate::ideals::{Fitted, Step};
+use crate::ideals::{Decision, Fitted};
 use crate::io::Columns;
 use crate::numeric::over_common_denominator;
 use serde_json::{Value, json};
 
 pub fn of_ideals(fitted: &Fitted, columns: &Columns) -> Certificate<Value, Value> {
     let from_one = |indices: &[usize]| indices.iter().map(|index| index + 1).collect::<Vec<_>>();
-    let claims = json!({
+    let mut claims = json!({
         "psi": fitted.settings.psi.to_string(),
         "tau": fitted.settings.tau.to_string(),
         "features": from_one(&columns.features),
@@ -16,6 +16,9 @@ pub fn of_ideals(fitted: &Fitted, columns: &Columns) -> Certificate<Value, Value
         "scale": fitted.scale.to_string(),
         "order": from_one(&fitted.order),
     });
+    if let Some(degree) = fitted.stopped_at() {
+        claims["up_to_degree"] = degree.into();
+    }
     let ideals = fitted.ideals.iter().map(|(label, ideal)| {
         Value::from_iter([
             ("label", label.as_str().into()),
@@ -25,7 +28,7 @@ pub fn of_ideals(fitted: &Fitted, columns: &Columns) -> Certificate<Value, Value
     Certificate::new(super::Kind::Ideal, claims, Value::from_iter([("ideals", ideals.collect::<Value>())]))
 }
 
-fn step(Step { term, witness }: &Step) -> Value {
+fn step(Decision { term, witness }: &Decision) -> Value {
     let (numerators, denominator) = over_common_denominator(&witness.coefficients.exact());
     json!({
         "term": term,
@@ -73,8 +76,10 @@ mod tests {
         let indices =
             |key: &str| claims[key].as_array().unwrap().iter().filter_map(index).collect::<Vec<_>>();
         let table = read(&Columns { features: indices("features"), label: index(&claims["label"]) });
-        let scaling =
-            Scaling::fit(&claims["scale"].as_str().unwrap().parse().unwrap(), &Subset::all(&table.points));
+        let scaling = Scaling::fit(
+            &claims["scale"].as_str().unwrap().parse().unwrap(),
+            Subset::all(&table.points).ranges(),
+        );
         let (psi, tau) = (number(&claims["psi"]), number(&claims["tau"]));
         let ideals = certificate["ideals"].as_array().unwrap();
         let labels = table.labels.unwrap();

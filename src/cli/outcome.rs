@@ -19,6 +19,15 @@ impl Outcome {
         Ok(Self { json, text: result.text(flag), status: result.status() })
     }
 
+    /// For a result as long as its input: only the form that will be printed is made, as text.
+    pub fn in_one_form(result: &impl Report, as_json: bool) -> Result<Self> {
+        let text = match as_json {
+            true => serde_json::to_string(result).map_err(|cause| Refusal::input(cause.to_string()))?,
+            false => result.text(flag),
+        };
+        Ok(Self { json: serde_json::Value::Null, text, status: result.status() })
+    }
+
     pub fn exit_code(&self) -> u8 {
         match self.status {
             Status::Done => 0,
@@ -38,7 +47,7 @@ impl Outcome {
 
     pub fn print(&self, as_json: bool) -> std::io::Result<()> {
         let mut out = BufWriter::new(std::io::stdout().lock());
-        if as_json {
+        if as_json && !self.json.is_null() {
             serde_json::to_writer(&mut out, &self.json)?;
             writeln!(out)?;
         } else {

@@ -4,9 +4,10 @@ use super::{STATEMENTS, Statement};
 use crate::gj::analysis::analyze;
 use crate::gj::interp::{Limits, SizedProgram};
 use crate::gj::lang::Source;
-use crate::ideals::{Model, SavedModel};
+use crate::ideals::Model;
 use crate::io::json::point_json;
 use crate::io::{EntryLimit, MatrixFile, PointFile, Table, parse_point};
+use crate::jobs::oavi::{predict, transform};
 use crate::numeric::{Grid, Matrix, Rational};
 use gjcheck_checker::{self as checker, Failure, Points};
 use tempfile::NamedTempFile;
@@ -124,9 +125,8 @@ fn model(bytes: &[u8]) {
     let Ok(model) = Model::parse(&String::from_utf8_lossy(bytes)) else { return };
     let table = ["0", "0.5", "-3e200"].map(|x| vec![x; model.features.len()].join(",") + "\n").concat();
     assert_eq!(Model::parse(&serde_json::to_string(&model).unwrap_or_default()), Ok(model));
-    if let Ok(saved) = SavedModel::open(file_of(bytes, ".json").path())
-        && let Ok(points) = saved.read_points(file_of(table.as_bytes(), ".csv").path())
-    {
-        drop((saved.transform(&points), saved.predict(&points)));
-    }
+    let (model, file) =
+        (crate::io::Input::bytes("model.json", bytes.to_vec()), crate::io::Input::text("points.csv", table));
+    drop(transform::transform(&transform::Options::new(model.clone(), file.clone()), &Default::default()));
+    drop(predict::predict(&predict::Options::new(model, file), &Default::default()));
 }

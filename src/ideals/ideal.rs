@@ -11,12 +11,19 @@ pub struct Ideal {
     /// O, in order.
     pub terms: Vec<Term>,
     /// Every border term, in order.
-    pub steps: Vec<Step>,
+    pub steps: Vec<Decision>,
+    /// False if the fit stopped at a degree after which the border is not empty.
+    pub is_complete: bool,
 }
 
 impl Ideal {
-    pub fn generators(&self) -> impl Iterator<Item = &Step> {
+    pub fn generators(&self) -> impl Iterator<Item = &Decision> {
         self.steps.iter().filter(|step| step.witness.accepted)
+    }
+
+    /// How many border terms this solver settled.
+    pub fn settled(&self, by: SettledBy) -> usize {
+        self.steps.iter().filter(|step| step.witness.settled_by == by).count()
     }
 
     /// |O| + |G|.
@@ -26,7 +33,7 @@ impl Ideal {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Step {
+pub struct Decision {
     pub term: Term,
     pub witness: Witness,
 }
@@ -41,12 +48,12 @@ pub struct Witness {
     pub mse: Rational,
     /// At most f on the whole ball ‖c‖₁ ≤ τ − 1.
     pub mse_lower: Rational,
-    pub decider: Decider,
+    pub settled_by: SettledBy,
 }
 
 /// The solver that found a witness.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Decider {
+pub enum SettledBy {
     /// One of the first-order oracles.
     Oracle,
     Float,
@@ -66,6 +73,14 @@ impl Coefficients {
         match self {
             Self::Binary(floats) => floats.iter().map(|&x| binary_fraction(x)).collect(),
             Self::Rational(exact) => exact.clone(),
+        }
+    }
+
+    /// How many are not zero.
+    pub fn in_use(&self) -> usize {
+        match self {
+            Self::Binary(floats) => floats.iter().filter(|&&x| x != 0.0).count(),
+            Self::Rational(exact) => exact.iter().filter(|&x| *x != 0).count(),
         }
     }
 

@@ -1,15 +1,13 @@
 //! The stored model: the generators, with what it takes to apply them to new points.
 
-use super::classify::StoredClassifier;
 use super::{Fitted, Term};
-use crate::io::{Columns, read_text, write_whole};
+use crate::io::Columns;
 use crate::numeric::{Rational, parse_exact};
-use crate::refusal::{Refusal, Result};
 use serde::{Deserialize, Serialize};
-use std::path::Path;
 
 const FORMAT: &str = "gjcheck-model";
-const VERSION: u64 = 1;
+/// Version 2 adds `up_to_degree`. A model without it is written as version 1, which earlier releases read.
+const VERSIONS: [u64; 2] = [1, 2];
 
 /// docs/guide/ideals.md describes each field.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -18,6 +16,9 @@ pub struct Model {
     version: u64,
     pub psi: Exact,
     pub tau: Exact,
+    /// The degree at which the fit stopped short. An ideal may then have no generator.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub up_to_degree: Option<usize>,
     /// How many columns the file had, the label and dropped ones included.
     pub columns: usize,
     pub label: Option<Column>,
@@ -60,6 +61,27 @@ pub struct Generator {
     pub coefficients: Vec<Exact>,
 }
 
+/// docs/guide/classification.md describes each field.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StoredClassifier {
+    pub cost: Exact,
+    pub scores: Vec<StoredScore>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StoredScore {
+    pub intercept: Exact,
+    pub weights: Vec<Exact>,
+}
+
+impl StoredClassifier {
+    /// Whether it has a score for each ideal, with a weight for each generator of them all.
+    fn fits(&self, ideals: &[StoredIdeal]) -> bool {
+        let generators: usize = ideals.iter().map(|ideal| ideal.generators.len()).sum();
+        self.scores.len() == ideals.len() && self.scores.iter().all(|score| score.weights.len() == generators)
+    }
+}
+
 /// A number that is stored as a string.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
@@ -68,7 +90,7 @@ pub struct Exact(pub Rational);
 impl TryFrom<String> for Exact {
     type Error = String;
 
-    fn try_from(text: String) -> std::result::Result<Self, String> {
+    fn try_from(text: String) -> Result<Self, String> {
         parse_exact(&text).map(Self)
     }
 }
@@ -88,7 +110,7 @@ impl Model {
             low: Exact(low.clone()),
             high: Exact(high.clone()),
         };
-        let generator = |step: &super::Step| Generator {
+        let generator = |step: &super::Decision| Generator {
             leading: step.term.clone(),
             coefficients: step.witness.coefficients.exact().into_iter().map(Exact).collect(),
         };
@@ -99,7 +121,8 @@ impl Model {
         });
         Self {
             format: FORMAT.into(),
-            version: VERSION,
+            version: VERSIONS[usize::from(fitted.stopped_at().is_some())],
+            up_to_degree: fitted.stopped_at(),
             psi: Exact(fitted.settings.psi.clone()),
             tau: Exact(fitted.settings.tau.clone()),
             columns: names.len(),
@@ -111,19 +134,13 @@ impl Model {
         }
     }
 
-    pub fn write(&self, path: &Path) -> Result<()> {
-        write_whole(path, |file| {
-            serde_json::to_writer(&mut *file, self)?;
-            writeln!(file)
-        })
+    pub fn text(&self) -> String {
+        // Every key is a string, so this cannot fail.
+        serde_json::to_string(self).unwrap_or_default() + "\n"
     }
 
-    /// In a model that is read, every index is in range.
-    pub fn read(path: &Path) -> Result<Self> {
-        Self::parse(&read_text(path)?).map_err(|cause| Refusal::input(format!("{}: {cause}", path.display())))
-    }
-
-    pub fn parse(text: &str) -> std::result::Result<Self, String> {
+    /// In a model that is parsed, every index is in range.
+    pub fn parse(text: &str) -> Result<Self, String> {
         #[derive(Deserialize)]
         struct Head {
             format: String,
@@ -134,9 +151,9 @@ impl Model {
         if head.format != FORMAT {
             return Err(format!("not a model: its `format` is not \"{FORMAT}\""));
         }
-        if head.version != VERSION {
+        if !VERSIONS.contains(&head.version) {
             return Err(format!(
-                "the model has version {}, and this program reads version {VERSION}",
+                "the model has version {}, and this program reads versions 1 and 2",
                 head.version
             ));
         }
@@ -168,7 +185,10 @@ impl Model {
                 "a range ends below its start",
             ),
             (self.ideals.iter().all(is_sound), "a generator uses a feature or a term that the model lacks"),
-            (self.ideals.iter().all(|ideal| !ideal.generators.is_empty()), "an ideal has no generators"),
+            (
+                self.up_to_degree.is_some() || self.ideals.iter().all(|ideal| !ideal.generators.is_empty()),
+                "an ideal has no generators",
+            ),
             (
                 self.classifier.as_ref().is_none_or(|classifier| classifier.fits(&self.ideals)),
                 "its classifier does not fit its ideals",
@@ -186,19 +206,16 @@ mod tests {
 
     #[test]
     fn the_stored_sample_opens_and_is_written_the_same() {
-        let file = tempfile::NamedTempFile::new().unwrap();
         let model = Model::parse(STORED).unwrap();
         assert_eq!(model.features[1].column.name.as_deref(), Some("height"));
         assert_eq!(model.ideals[0].generators[0].leading.to_string(), "x2");
-        model.write(file.path()).unwrap();
-        assert_eq!(std::fs::read_to_string(&file).unwrap(), STORED);
-        assert_eq!(Model::read(file.path()), Ok(model));
+        assert_eq!(model.text(), STORED);
     }
 
     #[test]
     fn a_damaged_model_is_refused() {
         for (from, to, cause) in [
-            ("\"version\":1", "\"version\":2", "version 2"),
+            ("\"version\":1", "\"version\":3", "version 3"),
             (FORMAT, "other", "not a model"),
             ("\"leading\":\"x2\"", "\"leading\":\"x3\"", "lacks"),
             ("\"leading\":\"x2\"", "\"leading\":\"y\"", "not a term"),

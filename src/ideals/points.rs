@@ -39,7 +39,7 @@ impl<'a> Subset<'a> {
         self.grid.cols()
     }
 
-    pub(super) fn ranges(&self) -> &[(Rational, Rational)] {
+    pub fn ranges(&self) -> &[(Rational, Rational)] {
         &self.ranges
     }
 

@@ -1,6 +1,5 @@
 //! The affine map that scales each feature.
 
-use super::Subset;
 use crate::numeric::{Rational, parse_exact};
 use std::fmt;
 use std::str::FromStr;
@@ -52,12 +51,27 @@ pub struct Scaling {
     pub ranges: Vec<(Rational, Rational)>,
 }
 
+/// One feature's map, rounded to floats.
+#[derive(Clone, Copy, Debug)]
+pub struct FloatMap {
+    pub low: f64,
+    pub factor: f64,
+}
+
+impl FloatMap {
+    #[inline(always)]
+    pub fn scaled(self, x: f64) -> f64 {
+        (x - self.low) * self.factor
+    }
+}
+
 impl Scaling {
-    pub fn fit(scale: &Scale, points: &Subset) -> Self {
+    /// For points whose features have these ranges.
+    pub fn fit(scale: &Scale, ranges: &[(Rational, Rational)]) -> Self {
         let ranges = match scale {
-            Scale::MinMax => points.ranges().to_vec(),
-            Scale::None => vec![(0.into(), 1.into()); points.features()],
-            Scale::Fixed(low, high) => vec![(low.clone(), high.clone()); points.features()],
+            Scale::MinMax => ranges.to_vec(),
+            Scale::None => vec![(0.into(), 1.into()); ranges.len()],
+            Scale::Fixed(low, high) => vec![(low.clone(), high.clone()); ranges.len()],
         };
         Self { ranges }
     }
@@ -73,8 +87,8 @@ impl Scaling {
         (x - low) * factor
     }
 
-    pub(super) fn maps_into_unit_cube(&self, points: &Subset) -> bool {
-        let mut ranges = points.ranges().iter().enumerate();
+    pub(super) fn maps_into_unit_cube(&self, ranges: &[(Rational, Rational)]) -> bool {
+        let mut ranges = ranges.iter().enumerate();
         ranges.all(|(feature, (low, high))| self.apply(feature, low) >= 0 && self.apply(feature, high) <= 1)
     }
 }

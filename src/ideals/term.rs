@@ -38,6 +38,16 @@ impl Term {
         self.0.split_last().map(|(&last, rest)| (last as usize, Self(rest.into())))
     }
 
+    /// The term with one factor `variable` fewer, if it has one.
+    pub fn over(&self, variable: usize) -> Self {
+        self.factors().position(|x| x == variable).map_or_else(|| self.clone(), |factor| self.without(factor))
+    }
+
+    pub fn divides(&self, other: &Self) -> bool {
+        self.powers()
+            .all(|(variable, exponent)| other.factors().filter(|&x| x == variable).count() >= exponent)
+    }
+
     fn without(&self, factor: usize) -> Self {
         let mut rest = self.clone();
         rest.0.remove(factor);

@@ -1,6 +1,5 @@
 use super::*;
 use crate::numeric::{Grid, Matrix, Rational, parse_exact, seeded};
-use crate::refusal::Refusal;
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
@@ -38,7 +37,7 @@ fn small_points() -> impl Strategy<Value = Matrix<Rational>> {
 
 fn assert_matches(ideal: &Ideal, plain: &twin::PlainIdeal, scaled: &Matrix<Rational>, settings: &Settings) {
     assert_eq!((&ideal.terms, ideal.steps.len()), (&plain.terms, plain.steps.len()));
-    for (Step { term, witness }, (plain_term, least)) in ideal.steps.iter().zip(&plain.steps) {
+    for (Decision { term, witness }, (plain_term, least)) in ideal.steps.iter().zip(&plain.steps) {
         let found = twin::measure(scaled, &ideal.terms, term, &witness.coefficients.exact(), &settings.tau);
         assert_eq!((term, witness.accepted), (plain_term, *least <= settings.psi));
         assert!(witness.mse_lower <= *least && witness.mse_lower <= found.lower.clone().max(0.into()));
@@ -71,11 +70,11 @@ proptest! {
     ) {
         let grid = Grid::from_exact(&points);
         let subset = Subset::all(&grid);
-        let scaling = Scaling::fit(&scale.parse().unwrap(), &subset);
+        let scaling = Scaling::fit(&scale.parse().unwrap(), subset.ranges());
         let scaled = Matrix::from_fn(points.rows(), points.cols(), |i, j| scaling.apply(j, &points[(i, j)]));
         let order: Vec<usize> = (0..points.cols()).map(|j| if reversed { points.cols() - 1 - j } else { j }).collect();
         let max_degree = MAX_DEGREE + 1 - points.cols();
-        let mut base = Settings { limits: Limits { max_degree, ..Limits::default() }, ..settings(psi, tau) };
+        let mut base = Settings { limits: FitLimits { max_degree, ..FitLimits::default() }, ..settings(psi, tau) };
         let plain = |base: &Settings| twin::fit(&scaled, &order, &base.psi, &base.tau, max_degree);
         if let (Some((index, nudge)), Some(first)) = (tie, plain(&base)) {
             base.psi = (&index.get(&first.steps).1 + number(&format!("{nudge}e-30"))).max(0.into());
@@ -107,9 +106,9 @@ fn each_solver_decides_ordinary_terms_without_help() {
     for tau in ["2", "20"] {
         for oracle in [Oracle::Auto, Oracle::Cg, Oracle::Pcg, Oracle::Bpcg, Oracle::Agd] {
             let ideal = fit_all(&grid, &Settings { oracle, ..settings("0.003", tau) }).unwrap();
-            let decider = if oracle == Oracle::Auto { Decider::Float } else { Decider::Oracle };
+            let settled_by = if oracle == Oracle::Auto { SettledBy::Float } else { SettledBy::Oracle };
             assert!(
-                ideal.size() > 6 && ideal.steps.iter().all(|step| step.witness.decider == decider),
+                ideal.size() > 6 && ideal.steps.iter().all(|step| step.witness.settled_by == settled_by),
                 "{oracle:?} {tau}"
             );
         }
@@ -123,8 +122,8 @@ fn neither_threads_nor_remembered_entries_change_a_bit() {
     let alone = on(1).install(|| fit_all(&grid, &settings("0.005", "1000"))).unwrap();
     assert!(alone.size() > 64);
     let subset = Subset::all(&grid);
-    let scaling = Scaling::fit(&Scale::MinMax, &subset);
-    let (mut sample, order) = (Sample::new(&subset, &scaling, true), Order::Natural.of(&subset));
+    let scaling = Scaling::fit(&Scale::MinMax, subset.ranges());
+    let (mut sample, order) = (Sample::new(&subset, &scaling, true), Vec::from_iter(0..9));
     for psi in ["0.0065", "0.05"] {
         assert_eq!(sample.fit(&order, &settings(psi, "1000")), fit_all(&grid, &settings(psi, "1000")));
     }
@@ -140,22 +139,55 @@ fn float_errors_are_enclosed_on_many_points() {
     assert_eq!(float.terms, exact.terms);
     for (float, exact) in float.steps.iter().zip(&exact.steps) {
         let (float, least) = (&float.witness, &exact.witness.mse);
-        assert_eq!(float.decider, Decider::Float);
+        assert_eq!(float.settled_by, SettledBy::Float);
         assert!(float.mse_lower <= *least && least - &float.mse_lower < number("1e-8"));
         assert!(float.mse < least + number("1e-14") && float.mse > least - number("1e-14"));
     }
 }
 
 #[test]
-fn each_limit_names_its_flag() {
-    let (grid, default) = (random_grid(30, 2), Limits::default());
-    for (limits, flag) in [
-        (Limits { max_degree: 2, ..default }, "--max-degree"),
-        (Limits { max_terms: 5, ..default }, "--max-terms"),
-        (Limits { max_work: 0, ..default }, "--max-work"),
+fn each_limit_names_its_option() {
+    let (grid, default) = (random_grid(30, 2), FitLimits::default());
+    for (limits, option) in [
+        (FitLimits { max_degree: 2, ..default }, "max_degree"),
+        (FitLimits { max_terms: 5, ..default }, "max_terms"),
+        (FitLimits { max_work: 0, ..default }, "max_work"),
     ] {
         let refusal = fit_all(&grid, &Settings { limits, exact: true, ..settings("0", "1e9") }).unwrap_err();
-        assert!(refusal.is_limit() && refusal.to_string().contains(flag), "{refusal}");
+        assert!(refusal.is_limit() && refusal.to_string().contains(option), "{refusal}");
+    }
+}
+
+#[test]
+fn sparse_generators_vanish_and_change_no_term() {
+    let grid = random_grid(40, 3);
+    let scaling = Scaling::fit(&Scale::MinMax, Subset::all(&grid).ranges());
+    let scaled = Matrix::from_fn(40, 3, |i, j| scaling.apply(j, &grid.exact(i, j)));
+    let in_use =
+        |ideal: &Ideal| ideal.generators().map(|step| step.witness.coefficients.in_use()).sum::<usize>();
+    for (tau, exact) in [("1000", false), ("2", false), ("1000", true)] {
+        let settings = Settings { exact, ..settings("0.003", tau) };
+        let [dense, sparse] =
+            [false, true].map(|sparse| fit_all(&grid, &Settings { sparse, ..settings.clone() }).unwrap());
+        assert!(sparse.terms == dense.terms && in_use(&sparse) < in_use(&dense));
+        for Decision { term, witness } in sparse.generators() {
+            let found =
+                twin::measure(&scaled, &sparse.terms, term, &witness.coefficients.exact(), &settings.tau);
+            assert!(
+                found.value <= settings.psi && found.norm <= settings.tau && witness.mse_lower <= found.value
+            );
+        }
+    }
+}
+
+#[test]
+fn a_fit_up_to_a_degree_is_the_start_of_the_whole_one() {
+    let (grid, settings) = (random_grid(60, 2), settings("0.0005", "1000"));
+    let whole = fit_all(&grid, &settings).unwrap();
+    for last in 1..9 {
+        let part = fit_all(&grid, &Settings { up_to_degree: Some(last), ..settings.clone() }).unwrap();
+        assert!(part.steps.iter().eq(whole.steps.iter().filter(|step| step.term.degree() <= last)));
+        assert_eq!(part.is_complete, part.steps == whole.steps);
     }
 }
 

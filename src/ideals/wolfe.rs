@@ -13,6 +13,12 @@ pub struct Vertex {
     pub negative: bool,
 }
 
+impl Vertex {
+    pub fn sign(self) -> f64 {
+        if self.negative { -1.0 } else { 1.0 }
+    }
+}
+
 pub trait Number:
     Clone
     + PartialOrd

@@ -6,6 +6,7 @@
 pub mod algorithm;
 pub mod hunt;
 pub mod matrix_limits;
+pub mod oavi;
 pub mod program;
 pub mod prove;
 pub mod shatter;

@@ -1,127 +1,111 @@
-//! The test error of `oavi classify`, and what each run chose.
+//! The test error of `oavi classify`, and what each training chose.
 
-use crate::ideals::{Choice, Run};
-use crate::io::json::exact;
-use crate::numeric::to_float;
-use serde_json::{Value, json};
+use super::Report;
+use super::digits::{rounded, unrounded};
+use super::finding::{self, Finding, Standing};
+use super::table::table;
+use crate::jobs::oavi::classify::{Classification, Training};
+use crate::numeric::{Rational, to_float};
+use crate::refusal::{Spelling, setting};
+use malachite::base::rounding_modes::RoundingMode;
 
-pub struct ClassificationReport {
-    /// Each label, with its number of rows.
-    pub classes: Vec<(String, usize)>,
-    pub features: usize,
-    /// At least one.
-    pub runs: Vec<Run>,
-    /// For the model that was saved.
-    pub model: Option<Choice>,
-}
-
-fn error_percent(run: &Run) -> f64 {
-    100.0 * run.errors as f64 / run.tested as f64
-}
-
-fn choice_json(choice: &Choice) -> Value {
-    json!({
-        "psi": exact(&choice.psi),
-        "cost": exact(&choice.cost),
-        "generators": choice.generators,
-        "generators_in_use": choice.generators_in_use,
-        "validation_error_percent": 100.0 * choice.validation_error,
-    })
-}
-
-fn table_row([name, psi, cost, generators, in_use, validation, test]: [&str; 7]) -> String {
-    let row = format!("{name:<6}{psi:>8}{cost:>7}{generators:>12}{in_use:>8}{validation:>12}{test:>9}");
-    row.trim_end().to_owned()
-}
-
-fn choice_row(name: &str, choice: &Choice, test_error: &str) -> String {
-    table_row([
-        name,
-        &to_float(&choice.psi).to_string(),
-        &to_float(&choice.cost).to_string(),
-        &choice.generators.to_string(),
-        &choice.generators_in_use.to_string(),
-        &format!("{:.2}%", 100.0 * choice.validation_error),
-        test_error,
-    ])
-}
-
-impl ClassificationReport {
-    fn mean(&self) -> f64 {
-        self.runs.iter().map(error_percent).sum::<f64>() / self.runs.len() as f64
-    }
-
-    /// The sample standard deviation of the runs' errors.
-    fn deviation(&self) -> Option<f64> {
-        let mean = self.mean();
-        let squares: f64 = self.runs.iter().map(|run| (error_percent(run) - mean).powi(2)).sum();
-        (self.runs.len() > 1).then(|| (squares / (self.runs.len() - 1) as f64).sqrt())
-    }
-
-    fn points(&self) -> usize {
-        self.classes.iter().map(|(_, size)| size).sum()
-    }
-
-    /// The error of always answering the largest class.
-    fn majority_error(&self) -> f64 {
-        let largest = self.classes.iter().map(|&(_, size)| size).max().unwrap_or(0);
-        100.0 * (self.points() - largest) as f64 / self.points() as f64
-    }
-
-    fn converged(&self) -> bool {
-        self.runs.iter().map(|run| &run.choice).chain(&self.model).all(|choice| choice.converged)
-    }
-
-    pub fn json(&self) -> Value {
-        let run = |run: &Run| {
-            let mut fields = choice_json(&run.choice);
-            fields["test_error_percent"] = error_percent(run).into();
-            fields
-        };
-        let class = |(label, points): &(String, usize)| json!({ "label": label, "points": points });
-        json!({
-            "test_error_percent": self.mean(),
-            "test_error_deviation": self.deviation(),
-            "majority_error_percent": self.majority_error(),
-            "classes": self.classes.iter().map(class).collect::<Value>(),
-            "runs": self.runs.iter().map(run).collect::<Value>(),
-            "model": self.model.as_ref().map(choice_json),
-            "converged": self.converged(),
-        })
-    }
-
-    pub fn text(&self) -> String {
-        let spread = self.deviation().map_or("from one run".into(), |deviation| {
-            format!("the mean of {} runs, with a standard deviation of {deviation:.2}", self.runs.len())
-        });
-        let (points, tested) = (self.points(), self.runs[0].tested);
-        let mut lines = vec![
-            format!("Test error: {:.2}%, {spread}", self.mean()),
-            format!("Always answering the largest class gets {:.2}% wrong.", self.majority_error()),
-            String::new(),
-            format!("Points: {points}. Features: {}. Classes: {}.", self.features, self.classes.len()),
-            format!(
-                "A run trains on {} random points, with psi and C cross-validated, and tests on the other {tested}.",
+impl Report for Classification {
+    fn text(&self, spelling: Spelling) -> String {
+        let (points, classes) = (self.points(), self.classes.len());
+        let mut text = finding::text(&self.findings());
+        text += &format!(
+            "Always answering the largest class gets {:.2}% wrong.\n\n",
+            self.majority_error_percent
+        );
+        text += &format!("Points: {points}. Features: {}. Classes: {classes}.\n", self.features);
+        if let Some(tested) = self.test_points.filter(|_| !self.runs.is_empty()) {
+            text += &format!(
+                "A run trains on {} random points, with psi and C cross-validated, and tests on the other {tested}.\n",
                 points - tested
-            ),
-            String::new(),
-            table_row(["run", "psi", "C", "generators", "in use", "validation", "test"]),
+            );
+        }
+        let mut rows = vec![
+            ["run", "psi", "C", "generators", "in use", "least psi tried", "validation", "test"]
+                .map(String::from)
+                .to_vec(),
         ];
-        for (number, run) in (1..).zip(&self.runs) {
-            lines.push(choice_row(&format!("{number}"), &run.choice, &format!("{:.2}%", error_percent(run))));
-        }
-        if let Some(choice) = &self.model {
-            lines.push(choice_row("model", choice, ""));
-            lines.push(
-                "\nThe saved model is trained on all points, so it has no test error of its own.".into(),
+        rows.extend(self.runs.iter().zip(1..).map(|(run, number)| row(format!("{number}"), run)));
+        rows.extend(self.model.iter().map(|model| row("model".into(), model)));
+        text += &format!("\n{}", table(&rows, 1));
+        if self.model.as_ref().is_some_and(|model| model.test_error_percent.is_none()) {
+            let test = spelling(setting("test"));
+            text += &format!(
+                "\nThe model is trained on all points, so it has no test error of its own; {test} gives one.\n"
             );
         }
-        if !self.converged() {
-            lines.push(
-                "\nSome classifiers stopped short of their minimum. The errors are theirs as they stood."
-                    .into(),
-            );
+        if !self.converged {
+            text +=
+                "\nSome classifiers stopped short of their minimum. The errors are theirs as they stood.\n";
         }
-        lines.join("\n")
+        text
+    }
+}
+
+fn row(name: String, training: &Training) -> Vec<String> {
+    let [psi, cost, least] =
+        [&training.psi, &training.cost, &training.least_psi_tried].map(|x| to_float(x).to_string());
+    let [validation, test] = [training.validation_error_percent, training.test_error_percent]
+        .map(|error| error.map_or(String::new(), |error| format!("{error:.2}%")));
+    vec![
+        name,
+        psi,
+        cost,
+        training.generators.to_string(),
+        training.generators_in_use.to_string(),
+        least,
+        validation,
+        test,
+    ]
+}
+
+impl Classification {
+    fn findings(&self) -> Vec<Finding> {
+        self.bound().into_iter().chain(self.test_error()).collect()
+    }
+
+    fn bound(&self) -> Option<Finding> {
+        let share = Rational::try_from(self.expected_loss_upper?).ok()?;
+        let standing = if share < 1 { Standing::Proved } else { Standing::Vacuous };
+        let (whose, hypotheses) = match self.runs.len() {
+            0 => (
+                "the model",
+                [
+                    "the test points are drawn independently, as new points will be",
+                    "no choice depended on them, in this call or an earlier one",
+                ],
+            ),
+            count => (
+                if count == 1 { "the run's classifier" } else { "the runs' classifiers, on average," },
+                [
+                    "the points are drawn independently, and new ones come in the test rows' shares of the classes",
+                    "the options and the seed were not chosen by looking at these points",
+                ],
+            ),
+        };
+        let statement = format!(
+            "With probability {}, the expected error of {whose} is at most {}%",
+            unrounded(&(Rational::from(1) - &self.delta)),
+            rounded(&(share * Rational::from(100)), 3, RoundingMode::Ceiling)
+        );
+        Some(Finding::new(standing, statement).under(hypotheses.map(Into::into)))
+    }
+
+    fn test_error(&self) -> Option<Finding> {
+        let source = match (self.runs.len(), self.test_error_deviation) {
+            (0, _) => format!("on the {} points of the test file", self.test_points?),
+            (_, None) => "from one run".into(),
+            (runs, Some(deviation)) => {
+                format!("the mean of {runs} runs, with a standard deviation of {deviation:.2}")
+            }
+        };
+        Some(Finding::new(
+            Standing::Measured,
+            format!("Test error: {:.2}%, {source}", self.test_error_percent?),
+        ))
     }
 }

@@ -1,146 +1,150 @@
 //! The report of `oavi fit`.
 
-use super::digits::{counted, rounded, short};
+use super::digits::{counted, rounded, short, unrounded};
+use super::finding::{self, Finding, Standing, math, sentence};
+use super::polynomial::Variables;
 use super::printable::printable;
-use crate::ideals::{Decider, Fitted, Ideal, Oracle, Scale, Step, Term};
-use crate::ideals::{GeneralisationGap, IdealSize};
-use crate::io::json::{count, exact};
+use super::{Report, html, latex};
+use crate::ideals::{Decision, Fitted, Ideal, Oracle, Scale, SettledBy, Term};
+use crate::jobs::oavi::fit::{FittedIdeals, Obstacle, Theorems};
 use crate::numeric::{Rational, to_float};
-use malachite::base::num::conversion::traits::RoundingFrom;
+use crate::refusal::{Spelling, setting};
 use malachite::base::rounding_modes::RoundingMode;
-use rayon::prelude::*;
-use serde_json::{Map, Value, json};
+use std::collections::BTreeSet;
 
 /// Generators and terms that the short report shows for each ideal.
-pub(super) const SHOWN: usize = 20;
+const SHOWN: usize = 20;
+/// Ideals in the short report.
+const IDEALS_SHOWN: usize = 100;
 
-pub struct IdealsReport<'a> {
-    pub fitted: &'a Fitted,
-    /// The header's name for each feature.
-    pub names: Vec<Option<String>>,
-    pub delta: Rational,
-}
-
-/// What Theorems 10 and 12 say of one ideal.
-pub struct Theorems {
-    /// Both are missing unless 0 < ψ < 1.
-    pub size: Option<IdealSize>,
-    pub gap: Option<GeneralisationGap>,
-    /// The first hypothesis of each that fails.
-    pub against_10: Option<String>,
-    pub against_12: Option<String>,
-}
-
-impl IdealsReport<'_> {
-    pub fn theorems(&self, ideal: &Ideal) -> Theorems {
-        let settings = &self.fitted.settings;
-        let size = IdealSize::new(&settings.psi, self.names.len() as u64);
-        let against_10 = match &size {
-            None => Some("it needs 0 < psi < 1".to_string()),
-            Some(_) if !ideal.in_unit_cube => Some("some points lie outside the unit cube".into()),
-            Some(size) => {
-                (!size.allows(&settings.tau)).then(|| format!("it needs tau >= 1.5^{}", size.degree))
-            }
-        };
-        let is_fitted = self.fitted.scale == Scale::MinMax;
-        let against_12 =
-            against_10.clone().or_else(|| is_fitted.then(|| "the scaling was fitted to the sample".into()));
-        let gap = size.as_ref().map(|size| size.generalisation_gap(&settings.tau, ideal.points, &self.delta));
-        Theorems { size, gap, against_10, against_12 }
-    }
-
-    pub fn json(&self) -> Value {
-        let Fitted { settings, scale, order, ideals, .. } = self.fitted;
-        let mut report = json!({
-            "psi": exact(&settings.psi),
-            "tau": exact(&settings.tau),
-            "delta": exact(&self.delta),
-            "scale": scale.to_string(),
-            "names": self.names,
-            "order": order.iter().map(|feature| feature + 1).collect::<Vec<_>>(),
-        });
-        report["ideals"] = ideals.iter().map(|(label, ideal)| self.ideal_json(label, ideal)).collect();
-        report
-    }
-
-    fn ideal_json(&self, label: &str, ideal: &Ideal) -> Value {
-        let terms: Vec<String> = ideal.terms.iter().map(Term::to_string).collect();
-        let Theorems { size, gap, against_10, against_12 } = self.theorems(ideal);
-        let mut report = json!({
-            "label": label,
-            "points": ideal.points,
-            "terms": terms,
-            "generators": [],
-            "decided": {
-                "oracle": decided(ideal, Decider::Oracle),
-                "float": decided(ideal, Decider::Float),
-                "exact": decided(ideal, Decider::Exact),
-            },
-            "theorem_10": { "applies": against_10.is_none(), "size": ideal.size(), "bound": size.map(|size| count(&size.bound)) },
-            "theorem_12": {
-                "applies": against_12.is_none(),
-                "bound": gap.map(|gap| gap.bound),
-                "vacuous": gap.is_none_or(|gap| gap.vacuous),
-            },
-        });
-        let generators = ideal.steps.par_iter().filter(|step| step.witness.accepted);
-        report["generators"] =
-            Value::Array(generators.map(|step| self.generator_json(step, &terms)).collect());
-        report
-    }
-
-    fn generator_json(&self, Step { term, witness }: &Step, terms: &[String]) -> Value {
-        let (leading, spelt) = (term.to_string(), witness.coefficients.spelt());
-        let mut coefficients = Map::with_capacity(spelt.len() + 1);
-        coefficients.insert(leading.clone(), "1".into());
-        for (term, c) in terms.iter().zip(spelt).filter(|(_, c)| c != "0") {
-            coefficients.insert(term.clone(), c.into());
-        }
-        let (mse, mse_lower) = if self.fitted.settings.exact {
-            (exact(&witness.mse), exact(&witness.mse_lower))
-        } else {
-            (
-                to_float(&witness.mse).into(),
-                f64::rounding_from(&witness.mse_lower, RoundingMode::Floor).0.into(),
-            )
-        };
-        Value::from_iter([
-            ("leading", leading.into()),
-            ("coefficients", coefficients.into()),
-            ("mse", mse),
-            ("mse_lower", mse_lower),
-        ])
-    }
-
-    /// Without `in_full`, long lists are cut short.
-    pub fn text(&self, in_full: bool) -> String {
-        let ideals = &self.fitted.ideals;
-        let shown = if in_full { usize::MAX } else { SHOWN };
-        let mut lines: Vec<String> =
-            ideals.iter().flat_map(|(label, ideal)| self.ideal_lines(label, ideal, shown)).collect();
-        lines.extend(self.conventions());
+impl Report for FittedIdeals {
+    fn text(&self, spelling: Spelling) -> String {
+        let (ideals, variables) = (self.ideals_shown(), self.variables());
+        let mut lines = vec![finding::text(&self.findings())];
+        lines.extend(
+            ideals.iter().flat_map(|(label, ideal)| self.ideal_lines(label, ideal, &variables, spelling)),
+        );
+        let more = self.fitted.ideals.len() - ideals.len();
+        lines.extend((more > 0).then(|| {
+            format!("and {} more; {} prints all\n", counted(more, "label"), spelling(setting("full")))
+        }));
+        lines.extend(self.conventions(spelling));
+        lines.extend(self.legend(&variables));
         lines.join("\n")
     }
 
-    /// What holds of every generator shown.
-    pub(super) fn conventions(&self) -> [String; 3] {
-        let Fitted { settings, scale, .. } = self.fitted;
-        let variables = match scale {
+    fn page(&self, spelling: Spelling) -> Option<html::Page> {
+        Some(html::ideals(self, spelling))
+    }
+
+    fn latex(&self) -> Option<String> {
+        Some(latex::ideals(self))
+    }
+}
+
+fn obstacle(obstacle: Obstacle) -> String {
+    match obstacle {
+        Obstacle::PsiOutOfRange => "it needs 0 < psi < 1".into(),
+        Obstacle::OutsideUnitCube => "some points lie outside the unit cube".into(),
+        Obstacle::TauTooSmall(degree) => format!("it needs tau >= 1.5^{degree}"),
+        Obstacle::ScalingIsFitted => "the scaling was fitted to the sample".into(),
+    }
+}
+
+impl FittedIdeals {
+    pub(super) fn findings(&self) -> [Finding; 2] {
+        let Fitted { settings, ideals, .. } = &self.fitted;
+        let generators =
+            counted(ideals.iter().map(|(_, ideal)| ideal.generators().count()).sum(), "generator");
+        let labels = self.layout.columns.label.map(|_| format!(" for {}", counted(ideals.len(), "label")));
+        let at_most =
+            |x: &Rational| math(format!("≤ {}", unrounded(x)), format!(r"\le {}", latex::exact_number(x)));
+        let vanishing = sentence![
+            format!("{generators}{}, each with a mean square ", labels.unwrap_or_default()),
+            at_most(&settings.psi),
+            " and an ",
+            math("ℓ1", r"\ell_1"),
+            " norm ",
+            at_most(&settings.tau),
+        ];
+        let order_ideal = || math("O", r"\mathcal{O}");
+        let stop =
+            self.fitted.stopped_at().map(|last| format!("; terms past degree {last} were not examined"));
+        let missed_none = sentence![
+            "No term of ",
+            order_ideal(),
+            " leads such a polynomial whose other terms come earlier in ",
+            order_ideal(),
+            stop.unwrap_or_default(),
+        ];
+        [vanishing, missed_none].map(|statement| Finding::new(Standing::Proved, statement))
+    }
+
+    /// How many generators and terms of an ideal are printed.
+    pub(super) fn shown(&self) -> usize {
+        if self.full { usize::MAX } else { SHOWN }
+    }
+
+    fn ideals_shown(&self) -> &[(String, Ideal)] {
+        let ideals = &self.fitted.ideals;
+        if self.full { ideals } else { &ideals[..ideals.len().min(IDEALS_SHOWN)] }
+    }
+
+    /// The features that occur in what is printed of these ideals.
+    pub(super) fn features_shown(&self, ideals: &[(String, Ideal)]) -> BTreeSet<usize> {
+        let mut printed = BTreeSet::new();
+        for (_, ideal) in ideals {
+            let generators = || ideal.generators().take(self.shown());
+            let used = generators()
+                .map(|step| step.witness.coefficients.rounded().len())
+                .fold(self.shown(), usize::max);
+            let terms = ideal.terms.iter().take(used).chain(generators().map(|step| &step.term));
+            printed.extend(terms.flat_map(Term::factors));
+        }
+        printed
+    }
+
+    /// A scaled variable is not its column, so it gets a prime.
+    fn variables(&self) -> Variables {
+        let mark = if self.fitted.scale == Scale::None { "" } else { "'" };
+        Variables(Variables::named(&self.names).0.into_iter().map(|name| name + mark).collect())
+    }
+
+    /// What each scaled variable stands for.
+    fn legend(&self, variables: &Variables) -> Vec<String> {
+        let number = |x: &Rational| rounded(x, 15, RoundingMode::Nearest);
+        let line = |feature: usize| {
+            let (scaled, (low, high)) = (&variables.0[feature], &self.fitted.scaling.ranges[feature]);
+            let column = scaled.strip_suffix('\'')?;
+            let shift = if *low < 0 { format!("+ {}", number(&-low)) } else { format!("- {}", number(low)) };
+            Some(match low == high {
+                true => format!("  {scaled} = 0, since {column} is constant"),
+                false => format!("  {scaled} = ({column} {shift}) / {}", number(&(high - low))),
+            })
+        };
+        self.features_shown(self.ideals_shown()).into_iter().filter_map(line).collect()
+    }
+
+    pub(super) fn conventions(&self, spelling: Spelling) -> [String; 2] {
+        let variables = match &self.fitted.scale {
             Scale::MinMax => "each scaled from its range in the file to [0, 1]".into(),
             Scale::None => "unscaled".into(),
             Scale::Fixed(low, high) => format!("scaled from [{low}, {high}] to [0, 1]"),
         };
         [
-            format!(
-                "Each generator has a mean square <= psi = {} and an l1 norm <= tau = {}.",
-                settings.psi, settings.tau
-            ),
+            format!("Coefficients are rounded here, and exact in {}.", spelling(setting("json"))),
             format!("The variables are the features, {variables}."),
-            "Coefficients are rounded here, and exact in --json.".into(),
         ]
     }
 
-    fn ideal_lines(&self, label: &str, ideal: &Ideal, shown: usize) -> Vec<String> {
+    fn ideal_lines(
+        &self,
+        label: &str,
+        ideal: &Ideal,
+        variables: &Variables,
+        spelling: Spelling,
+    ) -> Vec<String> {
+        let shown = self.shown();
         let generators = ideal.generators().count();
         let title = if label.is_empty() { String::new() } else { format!("Label {}: ", printable(label)) };
         let (points, terms) = (counted(ideal.points, "point"), counted(ideal.terms.len(), "term"));
@@ -149,39 +153,47 @@ impl IdealsReport<'_> {
         for step in ideal.generators().take(shown) {
             let (mse, lower) =
                 (to_float(&step.witness.mse), rounded(&step.witness.mse_lower, 5, RoundingMode::Floor));
-            lines.push(format!("  {}", self.polynomial(step, &ideal.terms)));
+            lines.push(format!("  {}", polynomial(step, &ideal.terms, variables)));
             lines.push(format!("      mean square {}; the least possible is at least {lower}", short(mse)));
         }
         if generators > shown {
-            lines.push(format!("  and {} more; --full prints all", generators - shown));
+            lines.push(format!(
+                "  and {} more; {} prints all",
+                generators - shown,
+                spelling(setting("full"))
+            ));
         }
-        let mut names: Vec<String> = ideal.terms.iter().take(shown).map(|term| self.term(term)).collect();
+        let mut names: Vec<String> =
+            ideal.terms.iter().take(shown).map(|term| variables.term(term)).collect();
         names.extend((ideal.terms.len() > shown).then(|| "...".into()));
         lines.push(format!("  O: {}", names.join(", ")));
         lines.push(format!("  Theorem 7 holds: {}.", self.witnesses(ideal)));
-        lines.extend(self.theorem_lines(ideal));
+        lines.extend(self.theorem_lines(ideal, spelling));
         lines.push(String::new());
         lines
     }
 
     pub(super) fn witnesses(&self, ideal: &Ideal) -> String {
         let (settings, all) = (&self.fitted.settings, ideal.steps.len());
-        let exactly = if settings.exact { all } else { decided(ideal, Decider::Exact) };
+        let exactly = if settings.exact { all } else { ideal.settled(SettledBy::Exact) };
         let how = match exactly {
             0 => "with bounded rounding errors".into(),
             _ if exactly == all => "exactly".into(),
             _ => format!("with bounded rounding errors, {exactly} of them exactly"),
         };
-        let helped = if settings.oracle == Oracle::Auto { 0 } else { all - decided(ideal, Decider::Oracle) };
+        let examined = if ideal.is_complete { "" } else { " that was examined" };
+        let helped = if settings.oracle == Oracle::Auto { 0 } else { all - ideal.settled(SettledBy::Oracle) };
         let help = if helped == 0 { String::new() } else { format!("; the oracle left {helped} to `auto`") };
-        format!("each border term has a witness, checked {how}{help}")
+        format!("each border term{examined} has a witness, checked {how}{help}")
     }
 
-    pub(super) fn theorem_lines(&self, ideal: &Ideal) -> [String; 2] {
+    pub(super) fn theorem_lines(&self, ideal: &Ideal, spelling: Spelling) -> [String; 2] {
         let Theorems { size, gap, against_10, against_12 } = self.theorems(ideal);
-        let tenth = match (size, &against_10) {
+        let tenth = match (size, against_10) {
             (Some(size), None) => format!("  Theorem 10: |G| + |O| = {} <= {}.", ideal.size(), size.bound),
-            (_, cause) => format!("  Theorem 10 does not apply: {}.", cause.clone().unwrap_or_default()),
+            (_, cause) => {
+                format!("  Theorem 10 does not apply: {}.", cause.map(obstacle).unwrap_or_default())
+            }
         };
         let Some(gap) = gap.filter(|_| against_10.is_none()) else {
             return [tenth, "  Theorem 12 does not apply, for the same reason.".into()];
@@ -195,39 +207,14 @@ impl IdealsReport<'_> {
         );
         twelfth.extend(gap.vacuous.then_some(" That is vacuous: no square exceeds tau^2."));
         twelfth.extend(against_12.map(|cause| {
-            format!("\n    This is conditional: {cause}. --scale LOW..HIGH fixes it beforehand.")
+            let fixed = spelling(setting("scale").to("LOW..HIGH"));
+            format!("\n    This is conditional: {}. {fixed} fixes it beforehand.", obstacle(cause))
         }));
         [tenth, twelfth]
     }
-
-    fn polynomial(&self, Step { term, witness }: &Step, terms: &[Term]) -> String {
-        let summands = witness.coefficients.rounded().into_iter().zip(terms).rev().filter(|(c, _)| *c != 0.0);
-        summands.fold(self.term(term), |text, (c, term)| {
-            let (sign, size) = (if c < 0.0 { '-' } else { '+' }, short(c.abs()));
-            match (term.degree(), size.as_str()) {
-                (0, _) => format!("{text} {sign} {size}"),
-                (_, "1") => format!("{text} {sign} {}", self.term(term)),
-                _ => format!("{text} {sign} {size}*{}", self.term(term)),
-            }
-        })
-    }
-
-    /// A name that could be taken for part of a formula is put in brackets.
-    fn term(&self, term: &Term) -> String {
-        let is_word = |name: &str| {
-            name.starts_with(char::is_alphabetic) && name.chars().all(|c| c.is_alphanumeric() || c == '_')
-        };
-        let is_unique = |name: &&str| self.names.iter().flatten().filter(|other| other == name).count() == 1;
-        term.spelt(|feature| {
-            match self.names[feature].as_deref().filter(|name| !name.is_empty()).filter(is_unique) {
-                Some(name) if is_word(name) => name.into(),
-                Some(name) => format!("[{}]", printable(name)),
-                None => format!("x{}", feature + 1),
-            }
-        })
-    }
 }
 
-fn decided(ideal: &Ideal, decider: Decider) -> usize {
-    ideal.steps.iter().filter(|step| step.witness.decider == decider).count()
+fn polynomial(Decision { term, witness }: &Decision, terms: &[Term], variables: &Variables) -> String {
+    let others = terms.iter().zip(witness.coefficients.rounded()).rev();
+    variables.sum([(term, 1.0)].into_iter().chain(others), short)
 }

@@ -2,17 +2,20 @@
 
 pub mod algorithms;
 pub mod analysis;
-pub mod classification;
+mod classification;
 mod digits;
 pub mod dot;
 pub mod finding;
 pub mod html;
 pub mod hunting;
-pub mod ideals;
+mod ideals;
 pub mod latex;
+mod laws;
 pub mod learning;
 mod library;
 pub mod low_rank;
+mod polynomial;
+mod predictions;
 pub mod printable;
 pub mod projector;
 pub mod shattering;

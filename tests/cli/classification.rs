@@ -43,7 +43,7 @@ fn cross_validation_finds_the_psi_that_tells_rings_apart() {
     assert_eq!((&report["test_error_percent"], &report["converged"]), (&json!(0.0), &json!(true)));
     assert_eq!((&report["runs"][1]["psi"], &report["model"]), (&json!("1/10000"), &Value::Null));
     assert_eq!(report["classes"][2], json!({"label": "c", "points": 100}));
-    assert!(scratch.text("oavi classify r.csv --label last --runs 1").starts_with("Test error: 0.00%"));
+    assert!(scratch.text("oavi classify r.csv --label last --runs 1").contains("\nTest error: 0.00%"));
 }
 
 /// Forty features let the ideals learn their 60 training points by heart, so a leak would show.
@@ -178,7 +178,7 @@ fn what_cannot_be_classified_is_refused_with_its_cause() {
         ("same.csv --label shape", 2, "two classes"),
         ("p.csv --label height --drop shape", 2, "check --label"),
         ("p.csv", 2, "--label"),
-        ("p.csv --label shape --runs 0", 2, "--runs"),
+        ("p.csv --label shape --runs=-1", 2, "--runs"),
         ("p.csv --label shape --cost 0", 2, "--cost"),
         ("p.csv --label shape --psi -1", 2, "--psi"),
         ("p.csv --label shape --out no/m.json", 2, "folder"),
@@ -188,4 +188,46 @@ fn what_cannot_be_classified_is_refused_with_its_cause() {
         scratch.refuses(&format!("oavi classify {line}"), code, cause);
     }
     assert_eq!(scratch.read("m.json"), MODEL);
+}
+
+#[test]
+fn a_test_file_gives_a_bound_unless_it_was_trained_on() {
+    let (scratch, fresh) = trained(["a", "b", "c"]);
+    scratch
+        .write("new.csv", &table("ring,y,x\n", &fresh, &[3, 2, 1]))
+        .write("bare.csv", &table("x,y\n", &fresh, &[1, 2]));
+    let line = "oavi classify old.csv --label ring --drop id --psi 0.0001 --cost 100";
+    let report = scratch.json(&format!("{line} --test new.csv"));
+    assert_eq!((&report["test_error_percent"], &report["test_points"]), (&json!(0.0), &json!(30)));
+    // With no error in 30 points, the bound u has (1 − u)³⁰ = δ.
+    let excess = report["expected_loss_upper"].as_f64().unwrap() - (1.0 - 0.05f64.powf(1.0 / 30.0));
+    assert!((0.0..1e-4).contains(&excess), "{report}");
+    assert!(scratch.text(&format!("{line} --test new.csv")).starts_with("With probability 0.95"));
+    for flags in ["--test old.csv", "--runs 0"] {
+        assert_eq!(scratch.json(&format!("{line} {flags}"))["expected_loss_upper"], Value::Null);
+    }
+    scratch.refuses(&format!("{line} --test bare.csv"), 2, "no column of labels");
+    scratch.refuses(&format!("{line} --test new.csv --runs 2"), 2, "not both");
+}
+
+#[test]
+fn a_label_is_the_class_with_the_highest_score() {
+    let report = stored().json("oavi predict m.json p.csv");
+    assert_eq!(report["scores"].as_array().unwrap().len(), 13);
+    for (row, scores) in report["scores"].as_array().unwrap().iter().enumerate() {
+        let best = usize::from(scores[1].as_f64() > scores[0].as_f64());
+        assert_eq!(report["labels"][row], report["classes"][best]);
+    }
+}
+
+#[test]
+fn a_heavy_class_wins_the_points_that_it_shares() {
+    let scratch = Scratch::new();
+    scratch.write("p.csv", &"0,a\n1,a\n0,b\n1,b\n".repeat(3));
+    for heavy in ["a", "b"] {
+        scratch
+            .run(&format!("oavi classify p.csv --label 2 --runs 0 --class-weight {heavy}=3 --out m.json"), 0);
+        assert_eq!(scratch.json("oavi predict m.json p.csv")["labels"], json!(vec![heavy; 12]));
+    }
+    scratch.refuses("oavi classify p.csv --label 2 --class-weight c=3", 2, "--class-weight");
 }

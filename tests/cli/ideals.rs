@@ -33,7 +33,7 @@ fn psi_zero_finds_the_circle_in_both_modes() {
 fn the_report_uses_the_names_and_states_the_hypotheses() {
     let scratch = shapes();
     let text = scratch.text("oavi fit p.csv --label 3 --scale -1..1");
-    assert!(text.contains("height^2 + width^2 - height - width + 0.25"), "{text}");
+    assert!(text.contains("height'^2 + width'^2 - height' - width' + 0.25"), "{text}");
     assert!(text.contains("vacuous") && !text.contains("conditional"));
     assert!(scratch.text("oavi fit p.csv --label 3").contains("conditional"));
     assert!(scratch.text("oavi fit p.csv --label 3 --tau 5").contains("it needs tau >= 1.5^4"));
@@ -136,4 +136,33 @@ fn column_numbers_are_those_of_the_file_whatever_is_skipped() {
         assert_eq!(ideals(text, flags), clean, "{text:?} {flags}");
     }
     scratch.refuses("oavi fit p.csv --label 1", 2, "column 1 is empty");
+}
+
+#[test]
+fn sparse_and_unfinished_fits_are_certified() {
+    let scratch = shapes();
+    for flags in ["--sparse", "--sparse --mode exact", "--up-to-degree 1", "--up-to-degree 9"] {
+        let report = scratch.json(&format!("oavi fit p.csv --label shape {flags} --certificate c.json"));
+        let verified = scratch.json("verify c.json --data p.csv");
+        assert_eq!(verified["claims"]["up_to_degree"], report["up_to_degree"]);
+        assert_eq!(report["up_to_degree"].is_null(), flags != "--up-to-degree 1");
+    }
+}
+
+#[test]
+fn the_stored_model_of_an_unfinished_fit_opens() {
+    let scratch = shapes();
+    scratch.write("m.json", include_str!("../stored/model-v2.json"));
+    let report = scratch.json("oavi transform m.json p.csv");
+    assert_eq!(report["generators"], json!([{ "label": "line", "leading": "x2" }]));
+    scratch.run("oavi fit p.csv --drop shape --up-to-degree 1 --out none.json", 0);
+    assert_eq!(scratch.json("oavi transform none.json p.csv")["features"][12], json!([]));
+}
+
+#[test]
+fn a_column_of_rounding_errors_is_warned_of() {
+    let scratch = Scratch::new();
+    scratch.write("p.csv", "1,0.3,1e9\n5,0.30000000000000004,1000000001\n");
+    let warnings = String::from_utf8(scratch.run("oavi fit p.csv", 0).stderr).unwrap();
+    assert!(warnings.contains("column 2 is constant but for rounding") && !warnings.contains("column 3"));
 }

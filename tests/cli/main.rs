@@ -8,6 +8,7 @@ mod examples;
 mod hunting;
 mod ideals;
 mod latex;
+mod laws;
 mod learning;
 mod low_rank;
 #[path = "../../checker/tests/rules/meaning.rs"]

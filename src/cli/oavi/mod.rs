@@ -1,19 +1,16 @@
 //! `gjcheck oavi`: approximate vanishing ideals.
 
-mod apply;
 mod classify;
 mod fit;
+mod laws;
 mod predict;
 mod transform;
 
 use super::Outcome;
-use crate::cli::warning::warn;
-use crate::io::{Columns, Labels, PointFile, Table};
+use crate::ideals::FitLimits;
+use crate::io::Input;
+use crate::jobs::oavi::points::PointOptions;
 use crate::refusal::Result;
-use std::path::PathBuf;
-
-/// The default of `--max-entries`: 1.6 GB of floats.
-const MAX_ENTRIES: u64 = 200_000_000;
 
 /// Find the polynomials that nearly vanish on a set of points
 #[derive(clap::Args)]
@@ -26,7 +23,8 @@ pub struct Args {
 #[derive(clap::Subcommand)]
 enum Command {
     Fit(Box<fit::Args>),
-    Classify(classify::Args),
+    Laws(laws::Args),
+    Classify(Box<classify::Args>),
     Transform(transform::Args),
     Predict(predict::Args),
 }
@@ -34,7 +32,8 @@ enum Command {
 pub fn run(args: Args, seed: u64) -> Result<Outcome> {
     match args.command {
         Command::Fit(args) => fit::run(*args, seed),
-        Command::Classify(args) => classify::run(args, seed),
+        Command::Classify(args) => classify::run(*args, seed),
+        Command::Laws(args) => laws::run(args, seed),
         Command::Transform(args) => transform::run(args, seed),
         Command::Predict(args) => predict::run(args, seed),
     }
@@ -44,7 +43,7 @@ pub fn run(args: Args, seed: u64) -> Result<Outcome> {
 #[derive(clap::Args)]
 struct TableArgs {
     /// The points, one in each row: a text table, .npy or .mtx
-    file: PathBuf,
+    file: Input,
     /// The column of labels; numbers count from 1
     #[arg(long, value_name = "last|NAME|NUMBER")]
     label: Option<String>,
@@ -53,27 +52,38 @@ struct TableArgs {
     drop: Vec<String>,
 }
 
-struct Loaded {
-    table: Table,
-    columns: Columns,
-    /// The header's name for each column of the file.
-    names: Vec<Option<String>>,
+impl TableArgs {
+    fn options(self) -> PointOptions {
+        PointOptions { file: self.file, label: self.label, drop: self.drop }
+    }
 }
 
-impl TableArgs {
-    fn load(&self) -> Result<Loaded> {
-        let file = PointFile::open(&self.file)?;
-        let columns = file.choose(self.label.as_deref(), &self.drop)?;
-        let width = file.columns().last().map_or(0, |last| last + 1);
-        let names = (0..width).map(|column| file.name(column).map(str::to_owned)).collect();
-        let table = file.read(&columns)?;
-        warn(
-            &self.file,
-            file.omissions()
-                .into_iter()
-                .map(|remark| remark.reason.to_string())
-                .chain(table.labels.as_ref().and_then(Labels::doubt)),
-        );
-        Ok(Loaded { table, columns, names })
+#[derive(clap::Args)]
+struct LimitArgs {
+    /// Stop if the border is not empty past this degree
+    #[arg(long, default_value_t = FitLimits::default().max_degree)]
+    max_degree: usize,
+    /// Stop if an ideal needs more terms and generators than this
+    #[arg(long, default_value_t = FitLimits::default().max_terms)]
+    max_terms: usize,
+    /// Stop if exact elimination needs more than this many billion products of machine words
+    #[arg(long, default_value_t = FitLimits::default().max_work)]
+    max_work: u64,
+}
+
+impl LimitArgs {
+    fn limits(&self) -> FitLimits {
+        FitLimits { max_degree: self.max_degree, max_terms: self.max_terms, max_work: self.max_work }
     }
+}
+
+/// What `oavi transform` and `oavi predict` share.
+#[derive(clap::Args)]
+struct ApplyArgs {
+    /// A model that --out saved
+    model: Input,
+    /// The points, with or without the label column: a text table, .npy or .mtx
+    file: Input,
+    #[arg(from_global)]
+    json: bool,
 }

@@ -5,7 +5,7 @@ use crate::hunt::case::{Case, Verdict, require};
 use crate::hunt::draw::Draw;
 use crate::hunt::generate::{nudged, ratio};
 use crate::ideals::IdealSize;
-use crate::ideals::{Ideal, Oracle, Order, Scale, Settings, Step, Term, fit_points, fit_table, twin};
+use crate::ideals::{Decision, Ideal, Oracle, Order, Scale, Settings, Term, fit_points, fit_table, twin};
 use crate::io::{Columns, Table};
 use crate::numeric::{Grid, Matrix, Rational};
 use crate::refusal::Result;
@@ -59,7 +59,7 @@ fn show(case: &mut Case, psi: &Rational, tau: &Rational) {
     case.show_number("tau", tau);
 }
 
-fn measured(points: &Matrix<Rational>, ideal: &Ideal, step: &Step, tau: &Rational) -> twin::Measures {
+fn measured(points: &Matrix<Rational>, ideal: &Ideal, step: &Decision, tau: &Rational) -> twin::Measures {
     twin::measure(points, &ideal.terms, &step.term, &step.witness.coefficients.exact(), tau)
 }
 
@@ -167,7 +167,9 @@ pub fn theorem_7_any_terms(case: &mut Case) -> Verdict {
     let mean =
         |term: &Term| twin::values(&points, term).iter().sum::<Rational>() / Rational::from(points.rows());
     let covariance = |s: &Term, t: &Term| mean(&s.times(t)) - mean(s) * mean(t);
-    for (at, Step { term, .. }) in ideal.steps.iter().enumerate().filter(|(_, step)| !step.witness.accepted) {
+    for (at, Decision { term, .. }) in
+        ideal.steps.iter().enumerate().filter(|(_, step)| !step.witness.accepted)
+    {
         let outside = ideal.steps[..at].iter().filter(|step| step.witness.accepted).map(|step| &step.term);
         for other in outside.filter(|other| covariance(other, other) != 0) {
             let slope = -covariance(term, other) / covariance(other, other);

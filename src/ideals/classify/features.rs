@@ -1,9 +1,13 @@
 //! Scales points, and maps them to the sizes of the generators.
 
 use super::products::from_rows;
-use crate::ideals::model::StoredIdeal;
-use crate::ideals::{Ideal, Scaling, Term};
-use crate::numeric::{Grid, Matrix, Rational, dot, to_float};
+use crate::ideals::model::{Generator, StoredIdeal};
+use crate::ideals::{Decision, Ideal, Scaling, Term};
+use crate::numeric::{Grid, Matrix, Rational, to_float};
+use nalgebra::{DMatrix, DMatrixViewMut};
+use rayon::prelude::*;
+
+const POINTS_AT_A_TIME: usize = 64;
 
 /// Floats scale a feature whose range starts within this many of its widths from 0, and so lose at
 /// most four digits. Others, such as times of day in seconds since 1970, are scaled exactly.
@@ -32,8 +36,36 @@ pub fn scaled_points(grid: &Grid, places: &[usize], scaling: &Scaling) -> Matrix
 /// One ideal's generators, with rounded coefficients.
 struct Polynomials {
     terms: Vec<Term>,
-    /// A leading term, and coefficients for the first of `terms`.
-    generators: Vec<(Term, Vec<f64>)>,
+    leading: Vec<Term>,
+    /// A row for each generator, and a column for each term.
+    coefficients: DMatrix<f64>,
+}
+
+impl Polynomials {
+    /// Each generator has a leading term, and coefficients for the first of `terms`.
+    fn new(terms: &[Term], generators: impl Iterator<Item = (Term, Vec<f64>)>) -> Self {
+        let (leading, rows): (Vec<Term>, Vec<Vec<f64>>) = generators.unzip();
+        let entry = |i: usize, j: usize| rows[i].get(j).copied().unwrap_or(0.0);
+        Self {
+            terms: terms.to_vec(),
+            leading,
+            coefficients: DMatrix::from_fn(rows.len(), terms.len(), entry),
+        }
+    }
+
+    /// Writes |g(x)| for each generator g, with a column for each point x.
+    fn apply(&self, points: &[&[f64]], mut sizes: DMatrixViewMut<f64>) {
+        let value =
+            |term: &Term, point: &[f64]| term.factors().map(|variable| point[variable]).product::<f64>();
+        let values =
+            DMatrix::from_fn(self.terms.len(), points.len(), |t, i| value(&self.terms[t], points[i]));
+        sizes.gemm(1.0, &self.coefficients, &values, 0.0);
+        for (mut column, point) in sizes.column_iter_mut().zip(points) {
+            for (size, term) in column.as_mut_slice().iter_mut().zip(&self.leading) {
+                *size = (*size + value(term, point)).abs();
+            }
+        }
+    }
 }
 
 /// x ↦ (|g(x)|), over the generators g of one ideal after another.
@@ -41,55 +73,59 @@ pub struct FeatureMap(Vec<Polynomials>);
 
 impl FeatureMap {
     pub fn of_ideals<'a>(ideals: impl Iterator<Item = &'a Ideal>) -> Self {
-        let polynomials = |ideal: &Ideal| Polynomials {
-            terms: ideal.terms.clone(),
-            generators: ideal
-                .generators()
-                .map(|step| (step.term.clone(), step.witness.coefficients.rounded()))
-                .collect(),
-        };
-        Self(ideals.map(polynomials).collect())
+        let generator = |step: &Decision| (step.term.clone(), step.witness.coefficients.rounded());
+        Self(ideals.map(|ideal| Polynomials::new(&ideal.terms, ideal.generators().map(generator))).collect())
     }
 
     pub fn of_stored(ideals: &[StoredIdeal]) -> Self {
-        let polynomials = |ideal: &StoredIdeal| Polynomials {
-            terms: ideal.terms.clone(),
-            generators: ideal
-                .generators
-                .iter()
-                .map(|g| (g.leading.clone(), g.coefficients.iter().map(|c| to_float(&c.0)).collect()))
-                .collect(),
-        };
+        let generator =
+            |g: &Generator| (g.leading.clone(), g.coefficients.iter().map(|c| to_float(&c.0)).collect());
+        let polynomials =
+            |ideal: &StoredIdeal| Polynomials::new(&ideal.terms, ideal.generators.iter().map(generator));
         Self(ideals.iter().map(polynomials).collect())
     }
 
+    /// The map to these features alone, which ascend.
+    pub fn restricted(&self, features: &[usize]) -> Self {
+        let mut first = 0;
+        let part = |ideal: &Polynomials| {
+            let own = first..first + ideal.leading.len();
+            let kept: Vec<usize> = features.iter().filter(|j| own.contains(*j)).map(|j| j - first).collect();
+            first = own.end;
+            let leading = kept.iter().map(|&i| ideal.leading[i].clone()).collect();
+            Polynomials {
+                terms: ideal.terms.clone(),
+                leading,
+                coefficients: ideal.coefficients.select_rows(&kept),
+            }
+        };
+        Self(self.0.iter().map(part).collect())
+    }
+
     pub fn is_finite(&self) -> bool {
-        let generators = self.0.iter().flat_map(|ideal| &ideal.generators);
-        generators.flat_map(|(_, coefficients)| coefficients).all(|c| c.is_finite())
+        self.0.iter().flat_map(|ideal| &ideal.coefficients).all(|c| c.is_finite())
     }
 
     /// The number of generators.
     pub fn width(&self) -> usize {
-        self.0.iter().map(|ideal| ideal.generators.len()).sum()
+        self.0.iter().map(|ideal| ideal.leading.len()).sum()
     }
 
-    /// Writes the features of one scaled point.
-    pub fn apply(&self, point: &[f64], features: &mut [f64]) {
-        let value = |term: &Term| term.factors().map(|variable| point[variable]).product::<f64>();
-        let mut features = features.iter_mut();
-        let mut values = smallvec::SmallVec::<[f64; 128]>::new();
-        for ideal in &self.0 {
-            values.clear();
-            values.extend(ideal.terms.iter().map(value));
-            for ((leading, coefficients), feature) in ideal.generators.iter().zip(&mut features) {
-                *feature = (value(leading) + dot(coefficients, &values)).abs();
-            }
-        }
-    }
-
-    /// The features of these rows of `points`.
+    /// The features of these rows of the scaled `points`.
     pub fn matrix(&self, points: &Matrix<f64>, rows: &[usize]) -> Matrix<f64> {
-        from_rows(rows.len(), self.width(), |i, features| self.apply(points.row(rows[i]), features))
+        let width = self.width();
+        let mut entries = vec![0.0; rows.len() * width];
+        let blocks = entries.par_chunks_mut(POINTS_AT_A_TIME * width.max(1));
+        blocks.zip(rows.par_chunks(POINTS_AT_A_TIME)).for_each(|(block, rows)| {
+            let points: Vec<&[f64]> = rows.iter().map(|&row| points.row(row)).collect();
+            // nalgebra stores by columns, so it sees the block transposed.
+            let (mut block, mut first) = (DMatrixViewMut::from_slice(block, width, rows.len()), 0);
+            for ideal in self.0.iter().filter(|ideal| !ideal.leading.is_empty()) {
+                ideal.apply(&points, block.rows_mut(first, ideal.leading.len()));
+                first += ideal.leading.len();
+            }
+        });
+        Matrix::new(rows.len(), width, entries)
     }
 }
 
@@ -103,7 +139,7 @@ mod tests {
     /// The twin: all in rationals.
     fn exact_features(ideal: &Ideal, point: &[Rational]) -> Vec<f64> {
         let value = |term: &Term| term.factors().map(|x| &point[x]).product::<Rational>();
-        let size = |step: &crate::ideals::Step| {
+        let size = |step: &Decision| {
             let rest = step.witness.coefficients.exact().into_iter().zip(&ideal.terms);
             to_float(&(value(&step.term) + rest.map(|(c, t)| c * value(t)).sum::<Rational>())).abs()
         };
@@ -128,11 +164,14 @@ mod tests {
             });
             let grid = Grid::from_exact(&exact);
             let fitted = Subset::of_rows(&grid, (0..12).collect());
-            let scaling = Scaling::fit(&Scale::MinMax, &fitted);
+            let scaling = Scaling::fit(&Scale::MinMax, fitted.ranges());
             let settings = Settings::new(parse_exact("0.002").unwrap(), 1000.into()).unwrap();
             let ideal = Sample::new(&fitted, &scaling, false).fit(&[2, 0, 1], &settings).unwrap();
             let map = FeatureMap::of_ideals([&ideal, &ideal].into_iter());
             let found = map.matrix(&scaled_points(&grid, &[0, 1, 2], &scaling), &Vec::from_iter(0..20));
+            let kept = [0, map.width() - 1];
+            let part = map.restricted(&kept).matrix(&scaled_points(&grid, &[0, 1, 2], &scaling), &[7]);
+            prop_assert!(kept.iter().zip(part.row(0)).all(|(&j, x)| (found[(7, j)] - x).abs() < 1e-9));
             for i in 0..20 {
                 let point: Vec<_> = (0..3).map(|j| scaling.apply(j, &exact[(i, j)])).collect();
                 let expected = exact_features(&ideal, &point).repeat(2);

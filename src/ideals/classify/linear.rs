@@ -1,28 +1,16 @@
 //! A linear classifier: a score for each class, trained against all the others.
 
 use super::features::FeatureMap;
-use super::svm::{self, Score};
+use super::svm::{self, Features, Score};
 use crate::ideals::ideal::binary_fraction;
-use crate::ideals::model::{Exact, StoredIdeal};
-use crate::numeric::{Matrix, Rational, to_float};
+use crate::ideals::model::{Exact, StoredClassifier, StoredScore};
+use crate::numeric::{Matrix, Rational, dot, to_float};
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
+
+const POINTS_AT_A_TIME: usize = 512;
 
 #[derive(Clone, Debug)]
 pub struct Classifier(Vec<Score>);
-
-/// docs/guide/classification.md describes each field.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct StoredClassifier {
-    cost: Exact,
-    scores: Vec<StoredScore>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct StoredScore {
-    intercept: Exact,
-    weights: Vec<Exact>,
-}
 
 impl Classifier {
     pub fn zero(classes: usize, features: usize) -> Self {
@@ -30,9 +18,17 @@ impl Classifier {
     }
 
     /// Trains from the present weights, and says whether every score reached its minimum.
-    pub fn train(&mut self, features: &Matrix<f64>, classes: &[u32], cost: &Rational) -> bool {
+    pub fn train(
+        &mut self,
+        features: &Features,
+        classes: &[u32],
+        class_weights: &[f64],
+        cost: &Rational,
+    ) -> bool {
         let train = |(class, score): (usize, &mut Score)| {
-            let sign = |&other: &u32| if other as usize == class { 1.0 } else { -1.0 };
+            let sign = |&other: &u32| {
+                class_weights[other as usize].sqrt() * if other as usize == class { 1.0 } else { -1.0 }
+            };
             svm::minimise(features, &classes.iter().map(sign).collect::<Vec<_>>(), to_float(cost), score)
         };
         if let [first, second] = &mut self.0[..] {
@@ -44,26 +40,32 @@ impl Classifier {
         self.0.iter_mut().enumerate().par_bridge().map(train).reduce(|| true, |a, b| a && b)
     }
 
-    /// The first class with the highest score, unless a score overflows.
-    fn class_of(&self, features: &[f64]) -> Option<u32> {
-        let mut best = (0, f64::NEG_INFINITY);
-        for (class, score) in (0..).zip(&self.0) {
-            let value = Some(score.at(features)).filter(|value| value.is_finite())?;
-            if value > best.1 {
-                best = (class, value);
-            }
-        }
-        Some(best.0)
-    }
-
     pub fn is_finite(&self) -> bool {
         let mut numbers = self.0.iter().flat_map(|score| score.weights.iter().chain([&score.intercept]));
         numbers.all(|x| x.is_finite())
     }
 
-    /// The number of features that some score uses.
-    pub fn features_in_use(&self) -> usize {
-        (0..self.0[0].weights.len()).filter(|&j| self.0.iter().any(|score| score.weights[j] != 0.0)).count()
+    /// The features that some score uses.
+    pub fn features_in_use(&self) -> Vec<usize> {
+        (0..self.0[0].weights.len()).filter(|&j| self.0.iter().any(|score| score.weights[j] != 0.0)).collect()
+    }
+
+    /// A row for each of these rows of the scaled `points`, with each class's score.
+    pub fn scores(&self, map: &FeatureMap, points: &Matrix<f64>, rows: &[usize]) -> Matrix<f64> {
+        let in_use = self.features_in_use();
+        let map = map.restricted(&in_use);
+        let weights: Vec<Vec<f64>> =
+            self.0.iter().map(|score| in_use.iter().map(|&j| score.weights[j]).collect()).collect();
+        let block = |rows: &[usize]| {
+            let features = map.matrix(points, rows);
+            let score = |i, class: usize| self.0[class].intercept + dot(&weights[class], features.row(i));
+            Matrix::from_fn(rows.len(), self.0.len(), score).into_entries()
+        };
+        Matrix::new(
+            rows.len(),
+            self.0.len(),
+            rows.par_chunks(POINTS_AT_A_TIME).flat_map_iter(block).collect(),
+        )
     }
 
     pub fn stored(&self, cost: &Rational) -> StoredClassifier {
@@ -76,31 +78,14 @@ impl Classifier {
     }
 }
 
-/// A row for each of these rows of `points`, with the class that each classifier gives it.
-pub fn predict(
-    map: &FeatureMap,
-    classifiers: &[Classifier],
-    points: &Matrix<f64>,
-    rows: &[usize],
-) -> Matrix<Option<u32>> {
-    let mut classes = vec![None; rows.len() * classifiers.len()];
-    classes.par_chunks_mut(classifiers.len()).zip(rows).with_min_len(256).for_each_init(
-        || vec![0.0; map.width()],
-        |features, (classes, &row)| {
-            map.apply(points.row(row), features);
-            classes.iter_mut().zip(classifiers).for_each(|(class, each)| *class = each.class_of(features));
-        },
-    );
-    Matrix::new(rows.len(), classifiers.len(), classes)
+/// The first class with the highest score, unless a score overflowed.
+pub fn best_class(scores: &[f64]) -> Option<usize> {
+    let best =
+        (0..scores.len()).reduce(|best, class| if scores[class] > scores[best] { class } else { best });
+    best.filter(|_| scores.iter().all(|score| score.is_finite()))
 }
 
 impl StoredClassifier {
-    /// Whether it has a score for each ideal, with a weight for each generator of them all.
-    pub fn fits(&self, ideals: &[StoredIdeal]) -> bool {
-        let generators: usize = ideals.iter().map(|ideal| ideal.generators.len()).sum();
-        self.scores.len() == ideals.len() && self.scores.iter().all(|score| score.weights.len() == generators)
-    }
-
     pub fn rounded(&self) -> Classifier {
         let score = |score: &StoredScore| Score {
             intercept: to_float(&score.intercept.0),

@@ -1,16 +1,19 @@
 //! Measures the test error on random splits, and trains the model that is saved.
 
-use super::pipeline::{Pipeline, Search, Trained};
-use super::split::{LEAST_CLASS_SIZE, Split};
+use super::pipeline::{Pipeline, Trained};
+use super::search::Search;
+use super::split::Split;
+use crate::hooks::Stage;
 use crate::ideals::table::rows_by_class;
 use crate::io::Labels;
 use crate::numeric::{Grid, Random, Rational, seeded};
-use crate::refusal::Result;
+use crate::refusal::{Refusal, Result, message, setting};
 
 /// A table that can be classified.
 pub struct Protocol<'a> {
     grid: &'a Grid,
     labels: &'a Labels,
+    class_weights: Vec<f64>,
     search: &'a Search,
     classes: Vec<Vec<usize>>,
     seed: u64,
@@ -22,7 +25,8 @@ pub struct Choice {
     pub cost: Rational,
     pub generators: usize,
     pub generators_in_use: usize,
-    pub validation_error: f64,
+    pub validation_error: Option<f64>,
+    pub least_psi_tried: Rational,
     pub converged: bool,
 }
 
@@ -40,62 +44,69 @@ impl Choice {
             generators: trained.generators(),
             generators_in_use: trained.generators_in_use(),
             validation_error: trained.validation_error,
+            least_psi_tried: trained.least_psi_tried.clone(),
             converged: trained.converged,
         }
     }
 }
 
 impl<'a> Protocol<'a> {
-    /// The error is the cause, without the file's name.
+    /// `class_weights` has an entry for each class. With `splits`, each class must be large enough to be tested.
     pub fn new(
         grid: &'a Grid,
         labels: &'a Labels,
+        class_weights: Vec<f64>,
         search: &'a Search,
+        splits: bool,
         seed: u64,
-    ) -> std::result::Result<Self, String> {
-        let classes = rows_by_class(labels);
+    ) -> Result<Self> {
         if let [only] = &labels.classes[..] {
-            return Err(format!("every row has the label {only:?}, and it takes two classes to classify"));
+            let reason = format!("every row has the label {only:?}, and it takes two classes to classify");
+            return Err(Refusal::input(reason));
         }
-        let mut small = classes.iter().zip(&labels.classes).filter(|(rows, _)| rows.len() < LEAST_CLASS_SIZE);
+        let classes = rows_by_class(labels);
+        // Every fold must leave a row to train on.
+        let (least, purpose) = match splits {
+            true => (3, "trained and tested"),
+            false => (1 + usize::from(search.validates()), "cross-validated"),
+        };
+        let mut small = classes.iter().zip(&labels.classes).filter(|(rows, _)| rows.len() < least);
         let Some((rows, label)) = small.next() else {
-            return Ok(Self { grid, labels, search, classes, seed });
+            return Ok(Self { grid, labels, class_weights, search, classes, seed });
         };
         let size =
             if rows.len() == 1 { "a single point".into() } else { format!("only {} points", rows.len()) };
         let advice = match small.count() {
             0 => "check its spelling, or add or remove rows".into(),
-            more => format!("{more} more of the {} classes are too small, so check --label", classes.len()),
+            more => message![
+                format!("{more} more of the {} classes are too small, so check ", classes.len()),
+                setting("label")
+            ],
         };
-        Err(format!(
-            "the class {label:?} has {size}, and each needs {LEAST_CLASS_SIZE} to be trained and tested; {advice}"
-        ))
+        let reason = format!("the class {label:?} has {size}, and each needs {least} to be {purpose}");
+        Err(Refusal::input(reason).with_help(advice))
     }
 
-    /// Each label, with its number of rows.
-    pub fn class_sizes(&self) -> Vec<(String, usize)> {
-        self.labels.classes.iter().cloned().zip(self.classes.iter().map(Vec::len)).collect()
+    /// The number of rows in each class.
+    pub fn class_sizes(&self) -> impl Iterator<Item = usize> {
+        self.classes.iter().map(Vec::len)
     }
 
     /// Trains on a random 60% of the rows, and tests on the rest. Runs count from 1.
-    pub fn run(&self, number: u32, step: &(dyn Fn() + Sync)) -> Result<Run> {
+    pub fn run(&self, number: u32, stage: &Stage) -> Result<Run> {
         let mut random = seeded(self.seed, number.into());
         let split = Split::for_testing(&self.classes, &mut random);
-        let (trained, errors) = self.train(&split, &mut random, step)?;
+        let (trained, errors) = self.train(&split, &mut random, stage)?;
         Ok(Run { choice: Choice::of(&trained), tested: split.held_out.len(), errors })
     }
 
-    pub fn train_on_all_rows(&self, step: &(dyn Fn() + Sync)) -> Result<Trained> {
+    pub fn train_on_all_rows(&self, stage: &Stage) -> Result<Trained> {
         let all = Split { kept: self.classes.clone(), held_out: Vec::new() };
-        Ok(self.train(&all, &mut seeded(self.seed, 0), step)?.0)
+        Ok(self.train(&all, &mut seeded(self.seed, 0), stage)?.0)
     }
 
-    fn train(
-        &self,
-        split: &Split,
-        random: &mut Random,
-        step: &(dyn Fn() + Sync),
-    ) -> Result<(Trained, usize)> {
-        Pipeline::new(self.grid, self.labels, self.search, split)?.train(split, random, step)
+    fn train(&self, split: &Split, random: &mut Random, stage: &Stage) -> Result<(Trained, usize)> {
+        Pipeline::new(self.grid, self.labels, &self.class_weights, self.search, split)?
+            .train(split, random, stage)
     }
 }

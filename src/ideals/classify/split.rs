@@ -4,8 +4,6 @@ use crate::numeric::Random;
 use rand::seq::SliceRandom;
 
 pub const FOLDS: usize = 3;
-/// Two to train on, so that every fold leaves one, and one to test on.
-pub const LEAST_CLASS_SIZE: usize = 3;
 
 /// Rows to fit on, listed by class, and rows held out. Each list ascends.
 pub struct Split {

@@ -1,7 +1,8 @@
 //! Fraction-free elimination of a positive semidefinite integer matrix, a row at a time.
 
+use crate::hooks::Hooks;
 use crate::numeric::Integer;
-use crate::refusal::{Refusal, Result};
+use crate::refusal::{Refusal, Result, setting};
 use malachite::base::num::arithmetic::traits::DivExact;
 use malachite::base::num::logic::traits::SignificantBits;
 use std::cell::Cell;
@@ -13,11 +14,12 @@ use std::rc::Rc;
 pub struct Work {
     done: Rc<Cell<u64>>,
     max_billions: u64,
+    hooks: Hooks,
 }
 
 impl Work {
-    pub fn new(max_billions: u64) -> Self {
-        Self { done: Rc::default(), max_billions }
+    pub fn new(max_billions: u64, hooks: &Hooks) -> Self {
+        Self { done: Rc::default(), max_billions, hooks: hooks.clone() }
     }
 
     /// Counts the update of `entries` entries by a pivot: two products and a division each.
@@ -29,12 +31,10 @@ impl Work {
 
     pub fn check(&self) -> Result<()> {
         if self.done.get() <= self.max_billions.saturating_mul(1_000_000_000) {
-            return Ok(());
+            return self.hooks.check();
         }
-        Err(Refusal::limit(format!(
-            "exact arithmetic needs more than {} billion word products; raise --max-work",
-            self.max_billions
-        )))
+        let reason = format!("exact arithmetic needs more than {} billion word products", self.max_billions);
+        Err(Refusal::past(setting("max_work"), reason))
     }
 }
 

@@ -1,27 +1,22 @@
 //! Exact sums of monomials over the scaled points. Every Gram entry is one of them.
 
-use crate::ideals::{Scaling, Subset, Term};
-use crate::numeric::{Integer, Rational, over_common_denominator};
-use rayon::prelude::*;
+use crate::ideals::cloud::IntegerCloud;
+use crate::ideals::{Cloud, Scaling, Term};
+use crate::numeric::Integer;
+use crate::refusal::Result;
 use rustc_hash::FxHashMap;
 
-/// A scaled feature: an integer for each point, over one positive denominator.
-struct Feature {
-    numerators: Vec<Integer>,
-    denominator: Integer,
-}
-
 pub struct Moments<'a> {
-    points: &'a Subset<'a>,
+    points: &'a dyn Cloud,
     scaling: &'a Scaling,
-    /// Empty until the first sum is asked for.
-    features: Vec<Feature>,
+    /// Made when the first sum is asked for.
+    integers: Option<Box<dyn IntegerCloud + 'a>>,
     known: FxHashMap<Term, Integer>,
 }
 
 impl<'a> Moments<'a> {
-    pub fn new(points: &'a Subset<'a>, scaling: &'a Scaling) -> Self {
-        Self { points, scaling, features: Vec::new(), known: FxHashMap::default() }
+    pub fn new(points: &'a dyn Cloud, scaling: &'a Scaling) -> Self {
+        Self { points, scaling, integers: None, known: FxHashMap::default() }
     }
 
     pub fn count(&self) -> usize {
@@ -29,62 +24,24 @@ impl<'a> Moments<'a> {
     }
 
     /// For each of `terms`, the sum of its product with `term`, times the denominators of both.
-    pub fn sums(&mut self, terms: &[Term], term: &Term) -> Vec<Integer> {
-        self.scale_features();
+    pub fn sums(&mut self, terms: &[Term], term: &Term) -> Result<Vec<Integer>> {
         let products: Vec<Term> = terms.iter().map(|other| other.times(term)).collect();
-        let missing = products.par_iter().filter(|product| !self.known.contains_key(product));
-        let summed: Vec<_> = missing.map(|product| (product.clone(), self.sum(product))).collect();
-        self.known.extend(summed);
-        products.iter().map(|product| self.known[product].clone()).collect()
+        let missing: Vec<Term> =
+            products.iter().filter(|term| !self.known.contains_key(term)).cloned().collect();
+        if !missing.is_empty() {
+            let sums = self.integers()?.sums(&missing)?;
+            self.known.extend(missing.into_iter().zip(sums));
+        }
+        Ok(products.iter().map(|product| self.known[product].clone()).collect())
     }
 
     /// The term's value at each point is an integer over this.
-    pub fn denominator(&mut self, term: &Term) -> Integer {
-        self.scale_features();
-        term.factors().map(|feature| &self.features[feature].denominator).product()
+    pub fn denominator(&mut self, term: &Term) -> Result<Integer> {
+        Ok(self.integers()?.term_denominator(term))
     }
 
-    fn scale_features(&mut self) {
-        if self.features.is_empty() {
-            self.features =
-                (0..self.points.features()).into_par_iter().map(|feature| self.scaled(feature)).collect();
-        }
-    }
-
-    fn scaled(&self, feature: usize) -> Feature {
-        let (low, factor) = self.scaling.affine(feature);
-        let values = (0..self.count()).map(|point| self.points.exact(point, feature));
-        let (mut numerators, common) =
-            over_common_denominator(&values.chain([low.clone()]).collect::<Vec<_>>());
-        let shift = numerators.pop().unwrap_or_default();
-        let (stretch, denominator) = (factor / Rational::from(common)).into_numerator_and_denominator();
-        let stretch = Integer::from(stretch);
-        numerators.iter_mut().for_each(|x| *x = (&*x - &shift) * &stretch);
-        Feature { numerators, denominator: denominator.into() }
-    }
-
-    /// Stays in machine words for as long as they hold the products.
-    fn sum(&self, term: &Term) -> Integer {
-        let factors: Vec<&[Integer]> =
-            term.factors().map(|feature| &self.features[feature].numerators[..]).collect();
-        let (mut total, mut small_total) = (Integer::from(0), 0i128);
-        for point in 0..self.count() {
-            let (mut small, mut large) = (1i128, None::<Integer>);
-            for factor in factors.iter().map(|values| &values[point]) {
-                match i64::try_from(factor).ok().and_then(|factor| small.checked_mul(factor.into())) {
-                    Some(product) => small = product,
-                    None => {
-                        let part = Integer::from(std::mem::replace(&mut small, 1)) * factor;
-                        large = Some(if let Some(large) = large { large * part } else { part });
-                    }
-                }
-            }
-            match (large, small_total.checked_add(small)) {
-                (Some(large), _) => total += large * Integer::from(small),
-                (None, Some(sum)) => small_total = sum,
-                (None, None) => total += Integer::from(std::mem::replace(&mut small_total, small)),
-            }
-        }
-        total + Integer::from(small_total)
+    fn integers(&mut self) -> Result<&(dyn IntegerCloud + 'a)> {
+        let integers = self.integers.take().map_or_else(|| self.points.in_integers(self.scaling), Ok)?;
+        Ok(&**self.integers.insert(integers))
     }
 }

@@ -6,7 +6,7 @@
 use super::Moments;
 use super::bareiss::{Bareiss, Work};
 use crate::ideals::wolfe::{self, Corral, Vertex};
-use crate::ideals::{Coefficients, Decider, Settings, Term, Witness};
+use crate::ideals::{Coefficients, Settings, SettledBy, Term, Witness};
 use crate::numeric::{Integer, Rational, over_common_denominator};
 use crate::refusal::Result;
 use malachite::base::num::arithmetic::traits::{Abs, Square};
@@ -43,7 +43,7 @@ struct Evaluation {
 
 impl ExactSolver {
     pub fn new(settings: &Settings) -> Self {
-        let work = Work::new(settings.limits.max_work);
+        let work = Work::new(settings.limits.max_work, &settings.hooks);
         Self {
             psi: settings.psi.clone(),
             radius: settings.radius(),
@@ -59,20 +59,20 @@ impl ExactSolver {
     pub fn problem(&mut self, moments: &mut Moments, terms: &[Term], term: &Term) -> Result<Problem<'_>> {
         self.work.check()?;
         for new in self.sums.len()..terms.len() {
-            let row = moments.sums(&terms[..=new], &terms[new]);
+            let row = moments.sums(&terms[..=new], &terms[new])?;
             if self.factor.push(self.independent.iter().chain([&new]).map(|&i| row[i].clone()).collect())? {
                 self.independent.push(new);
             }
             self.sums.push(row);
-            self.denominators.push(moments.denominator(&terms[new]));
+            self.denominators.push(moments.denominator(&terms[new])?);
         }
-        let mut cross = moments.sums(&[terms, std::slice::from_ref(term)].concat(), term);
+        let mut cross = moments.sums(&[terms, std::slice::from_ref(term)].concat(), term)?;
         let own = cross.pop().unwrap_or_default();
         Ok(Problem {
             solver: self,
             cross,
             own,
-            denominator: moments.denominator(term),
+            denominator: moments.denominator(term)?,
             points: moments.count().into(),
         })
     }
@@ -93,7 +93,7 @@ impl Problem<'_> {
             coefficients: Coefficients::Rational(c),
             mse,
             mse_lower,
-            decider: Decider::Exact,
+            settled_by: SettledBy::Exact,
         };
         let (c, least) = self.free_minimum();
         if least > *psi || self.is_in_ball(&c) {
@@ -102,7 +102,7 @@ impl Problem<'_> {
         let guess = guess();
         let start = self.start(&guess, radius);
         if let Some(rejection) = self.judge_floats(guess).filter(|witness| !witness.accepted) {
-            return Ok(Witness { decider: Decider::Exact, ..rejection });
+            return Ok(Witness { settled_by: SettledBy::Exact, ..rejection });
         }
         let mut corral = ExactCorral { problem: self, factor: Bareiss::new(work) };
         let c = wolfe::minimise(&mut corral, start, c.len(), usize::MAX)?;
@@ -120,7 +120,7 @@ impl Problem<'_> {
             coefficients: Coefficients::Binary(c),
             mse: value,
             mse_lower: lower.max(0.into()),
-            decider: Decider::Oracle,
+            settled_by: SettledBy::Oracle,
         })
     }
 

@@ -63,6 +63,14 @@ impl Cholesky {
         b
     }
 
+    /// Entry (i, i) of A⁻¹.
+    pub fn inverse_diagonal(&self, i: usize) -> f64 {
+        let mut unit = vec![0.0; self.rows.len()];
+        unit[i] = 1.0;
+        self.forward(&mut unit);
+        dot(&unit, &unit)
+    }
+
     fn forward(&self, b: &mut [f64]) {
         for (j, column) in self.columns.iter().enumerate() {
             let x = b[j] / column[0];

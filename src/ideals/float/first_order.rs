@@ -1,7 +1,6 @@
 //! The first-order oracles. Each stops when it seems to have a witness, or after `ITERATIONS`.
 
-use super::solver::sign;
-use super::{Quadratic, l1_norm};
+use super::quadratic::{Quadratic, l1_norm};
 use crate::ideals::Oracle;
 use crate::ideals::wolfe::Vertex;
 use crate::numeric::{add_multiple, dot};
@@ -58,7 +57,7 @@ fn conditional(oracle: Oracle, f: &Quadratic, psi: f64) -> Vec<f64> {
 
 impl Iterate<'_> {
     fn rate(&self, vertex: Vertex) -> f64 {
-        self.f.radius * sign(vertex) * self.slope[vertex.term]
+        self.f.radius * vertex.sign() * self.slope[vertex.term]
     }
 
     fn weight(&mut self, vertex: Vertex) -> &mut f64 {
@@ -74,7 +73,7 @@ impl Iterate<'_> {
     }
 
     fn add(&mut self, vertex: Vertex, weight: f64) {
-        let change = weight * self.f.radius * sign(vertex);
+        let change = weight * self.f.radius * vertex.sign();
         *self.weight(vertex) += weight;
         self.c[vertex.term] += change;
         add_multiple(&mut self.slope, change, &self.f.gram[vertex.term]);
@@ -84,7 +83,7 @@ impl Iterate<'_> {
     fn shift(&mut self, from: Vertex, to: Vertex) {
         let (gram, (s, t)) = (self.f.gram, (from.term, to.term));
         let curvature =
-            self.f.radius.powi(2) * (gram[s][s] + gram[t][t] - 2.0 * sign(from) * sign(to) * gram[s][t]);
+            self.f.radius.powi(2) * (gram[s][s] + gram[t][t] - 2.0 * from.sign() * to.sign() * gram[s][t]);
         let step = line_search(self.rate(from) - self.rate(to), curvature, *self.weight(from));
         self.add(from, -step);
         self.add(to, step);
@@ -93,7 +92,7 @@ impl Iterate<'_> {
     /// A Frank-Wolfe step, with an exact line search.
     fn approach(&mut self, vertex: Vertex) {
         let (f, t, along) = (self.f, vertex.term, dot(&self.c, &self.slope));
-        let between = f.radius * sign(vertex) * (self.slope[t] - f.cross[t]);
+        let between = f.radius * vertex.sign() * (self.slope[t] - f.cross[t]);
         let curvature = f.radius.powi(2) * f.gram[t][t] - 2.0 * between + along - dot(&self.c, f.cross);
         let step = line_search(along - self.rate(vertex), curvature, 1.0);
         self.weights.iter_mut().flatten().chain(&mut self.c).for_each(|x| *x *= 1.0 - step);

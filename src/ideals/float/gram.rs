@@ -1,8 +1,10 @@
 //! The float Gram matrix of the terms met so far, each entry summed when it is first needed.
 
-use super::kernel::Kernel;
+use super::column::Column;
 use super::rounding::{Axis, gamma, term_error};
-use crate::ideals::{Scaling, Subset, Term};
+use crate::ideals::scaling::FloatMap;
+use crate::ideals::{Cloud, Scaling, Term};
+use crate::refusal::Result;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -10,7 +12,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 pub struct TermId(u32);
 
 pub struct Gram<'a> {
-    points: &'a Subset<'a>,
+    points: &'a dyn Cloud,
     axes: Vec<Axis>,
     terms: IndexSet<Term, FxBuildHasher>,
     /// Means of products, by the smaller and the larger term.
@@ -19,24 +21,12 @@ pub struct Gram<'a> {
     roundings: usize,
 }
 
-/// A border term against O.
-pub struct Column {
-    /// The mean of its product with each term of O.
-    pub cross: Vec<f64>,
-    /// The mean of its square.
-    pub own: f64,
-    /// At every point, its float value is within this of its true value.
-    pub error: f64,
-    /// The most roundings between a product of two float values and its mean.
-    pub roundings: usize,
-}
-
 fn key(s: TermId, t: TermId) -> (TermId, TermId) {
     (s.min(t), s.max(t))
 }
 
 impl<'a> Gram<'a> {
-    pub fn new(points: &'a Subset<'a>, scaling: &Scaling, remember: bool) -> Self {
+    pub fn new(points: &'a dyn Cloud, scaling: &Scaling, remember: bool) -> Self {
         let axis = |(feature, range)| Axis::new(scaling.affine(feature), range);
         Self {
             points,
@@ -45,7 +35,7 @@ impl<'a> Gram<'a> {
             entries: FxHashMap::default(),
             remember,
             // One more for the division by the number of points.
-            roundings: Kernel::roundings(points.count()) + 1,
+            roundings: points.roundings() + 1,
         }
     }
 
@@ -58,7 +48,7 @@ impl<'a> Gram<'a> {
     }
 
     /// Makes known each entry of a term of `batch` with itself, an earlier one, or one of `known`.
-    pub fn sum_missing(&mut self, known: &[TermId], batch: &[TermId]) {
+    pub fn sum_missing(&mut self, known: &[TermId], batch: &[TermId]) -> Result<()> {
         if !self.remember {
             self.entries.clear();
         }
@@ -67,17 +57,29 @@ impl<'a> Gram<'a> {
         let is_fresh = |&j: &usize| lacks(batch[j], known) || lacks(batch[j], &batch[..=j]);
         let fresh: Vec<TermId> = (0..batch.len()).filter(is_fresh).map(|j| batch[j]).collect();
         if fresh.is_empty() {
-            return;
+            return Ok(());
         }
         let others = known.iter().chain(batch.iter().filter(|id| !fresh.contains(id)));
         let rows: Vec<TermId> = others.copied().filter(|&s| lacks(s, &fresh)).collect();
         let terms = |ids: &[TermId]| ids.iter().map(|&id| self.term(id)).collect::<Vec<_>>();
-        let sums = Kernel::new(self.points, &self.axes, &terms(&rows), &terms(&fresh)).sums();
-        let count = self.points.count() as f64;
-        for (j, sums) in sums.chunks(rows.len() + fresh.len()).enumerate() {
-            let entries = rows.iter().chain(&fresh[..=j]).zip(sums);
-            self.entries.extend(entries.map(|(&s, sum)| (key(s, fresh[j]), sum / count)));
+        let means = self.means(&terms(&rows), &terms(&fresh))?;
+        for (j, means) in means.chunks(rows.len() + fresh.len()).enumerate() {
+            let entries = rows.iter().chain(&fresh[..=j]).zip(means);
+            self.entries.extend(entries.map(|(&s, &mean)| (key(s, fresh[j]), mean)));
         }
+        Ok(())
+    }
+
+    /// Entries that are not kept, laid out as by [`Cloud::float_sums`].
+    pub fn means(&self, known: &[&Term], fresh: &[&Term]) -> Result<Vec<f64>> {
+        let maps: Vec<FloatMap> = self.axes.iter().map(|axis| axis.map).collect();
+        let count = self.points.count() as f64;
+        Ok(self.points.float_sums(&maps, known, fresh)?.into_iter().map(|sum| sum / count).collect())
+    }
+
+    /// At every point, the term's float value is within this of its true value.
+    pub fn term_error(&self, term: &Term) -> f64 {
+        term_error(term, &self.axes)
     }
 
     /// The entries must be known.
@@ -85,7 +87,7 @@ impl<'a> Gram<'a> {
         Column {
             cross: known.iter().map(|&s| self.entries[&key(s, id)]).collect(),
             own: self.entries[&key(id, id)],
-            error: term_error(self.term(id), &self.axes),
+            error: self.term_error(self.term(id)),
             roundings: self.roundings,
         }
     }

@@ -2,7 +2,7 @@
 //!
 //! The order of every sum is fixed by the number of points alone.
 
-use super::rounding::Axis;
+use crate::ideals::scaling::FloatMap;
 use crate::ideals::{Subset, Term};
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
@@ -29,7 +29,7 @@ enum Node {
 
 pub struct Kernel<'a> {
     points: &'a Subset<'a>,
-    axes: &'a [Axis],
+    maps: &'a [FloatMap],
     nodes: Vec<Node>,
     /// The node of each known term, and then of each fresh one.
     terms: Vec<usize>,
@@ -37,8 +37,8 @@ pub struct Kernel<'a> {
 }
 
 impl<'a> Kernel<'a> {
-    pub fn new(points: &'a Subset<'a>, axes: &'a [Axis], known: &[&Term], fresh: &[&Term]) -> Self {
-        let mut kernel = Self { points, axes, nodes: Vec::new(), terms: Vec::new(), known: known.len() };
+    pub fn new(points: &'a Subset<'a>, maps: &'a [FloatMap], known: &[&Term], fresh: &[&Term]) -> Self {
+        let mut kernel = Self { points, maps, nodes: Vec::new(), terms: Vec::new(), known: known.len() };
         let mut made = FxHashMap::default();
         kernel.terms = known.iter().chain(fresh).map(|term| kernel.node(term, &mut made)).collect();
         kernel
@@ -114,9 +114,9 @@ impl<'a> Kernel<'a> {
                 Node::One => out.fill(1.0),
                 Node::Variable(feature) => {
                     self.points.gather(points.clone(), feature, out);
-                    let axis = self.axes[feature];
+                    let map = self.maps[feature];
                     for x in out {
-                        *x = axis.scaled(*x);
+                        *x = map.scaled(*x);
                     }
                 }
                 Node::Product(left, right) => {

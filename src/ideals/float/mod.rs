@@ -3,50 +3,17 @@
 //! A solver may return anything. Only `rounding` decides, as docs/internals/rounding.md derives.
 
 mod cholesky;
+mod column;
 mod first_order;
 mod gram;
 mod kernel;
+mod quadratic;
 mod rounding;
 mod solver;
+mod sparse;
 
 pub use cholesky::Cholesky;
-pub use gram::{Column, Gram};
+pub use column::Column;
+pub use gram::Gram;
+pub use kernel::Kernel;
 pub use solver::FloatSolver;
-
-use crate::numeric::{add_multiple, dot};
-
-/// f(c) = `own` + 2⟨`cross`, c⟩ + cᵀ `gram` c, on ‖c‖₁ ≤ `radius`.
-struct Quadratic<'a> {
-    gram: &'a [Vec<f64>],
-    cross: &'a [f64],
-    own: f64,
-    radius: f64,
-}
-
-impl Quadratic<'_> {
-    /// Half of ∇f(c).
-    fn slope(&self, c: &[f64]) -> Vec<f64> {
-        let mut slope = self.cross.to_vec();
-        for (row, &weight) in self.gram.iter().zip(c).filter(|(_, weight)| **weight != 0.0) {
-            add_multiple(&mut slope, weight, row);
-        }
-        slope
-    }
-
-    /// The vertex toward which f falls fastest.
-    fn steepest(slope: &[f64]) -> super::wolfe::Vertex {
-        let term =
-            (0..slope.len()).fold(0, |best, i| if slope[i].abs() > slope[best].abs() { i } else { best });
-        super::wolfe::Vertex { term, negative: slope[term] > 0.0 }
-    }
-
-    /// f(c), and how far at most it lies above the minimum.
-    fn value_and_gap(&self, c: &[f64], slope: &[f64]) -> (f64, f64) {
-        let (along, steepest) = (dot(c, slope), slope[Self::steepest(slope).term].abs());
-        (self.own + dot(c, self.cross) + along, 2.0 * (along + self.radius * steepest))
-    }
-}
-
-fn l1_norm(c: &[f64]) -> f64 {
-    c.iter().map(|x| x.abs()).sum()
-}

@@ -2,8 +2,10 @@
 //!
 //! An overflow leaves an infinity or a NaN in a bound or in the value, and then nothing is decided.
 
-use super::{Column, Quadratic, l1_norm};
+use super::column::Column;
+use super::quadratic::{Quadratic, l1_norm};
 use crate::ideals::Term;
+use crate::ideals::scaling::FloatMap;
 use crate::numeric::{Rational, dot, to_float};
 
 /// The relative error of one rounding.
@@ -22,8 +24,7 @@ pub fn gamma(roundings: usize) -> f64 {
 /// One feature's scaling in floats.
 #[derive(Clone, Copy, Debug)]
 pub struct Axis {
-    low: f64,
-    factor: f64,
+    pub map: FloatMap,
     /// At least 1, and at least the size of each scaled value, true or float.
     size: f64,
     /// At least the distance of each float scaled value from the true one.
@@ -33,20 +34,14 @@ pub struct Axis {
 impl Axis {
     /// For the map x ↦ (x − `low`) · `factor`, on points within `range`.
     pub fn new((low, factor): (&Rational, Rational), range: &(Rational, Rational)) -> Self {
-        let mut axis = Self { low: to_float(low), factor: to_float(&factor), size: 1.0, error: 0.0 };
+        let map = FloatMap { low: to_float(low), factor: to_float(&factor) };
         let ends = [to_float(&range.0), to_float(&range.1)];
-        let raw = ends[0].abs().max(ends[1].abs()) + axis.low.abs();
-        let scaled = axis.scaled(ends[0]).abs().max(axis.scaled(ends[1]).abs()).max(1.0);
-        let is_in_range = raw < 1e300 && (factor == 0 || (1e-300..1e300).contains(&axis.factor));
-        let reading = axis.factor * (UNIT * raw + f64::MIN_POSITIVE);
-        axis.error = if is_in_range { padded(reading + 4.0 * UNIT * scaled) } else { f64::INFINITY };
-        axis.size = (scaled + axis.error).next_up();
-        axis
-    }
-
-    #[inline(always)]
-    pub fn scaled(self, x: f64) -> f64 {
-        (x - self.low) * self.factor
+        let raw = ends[0].abs().max(ends[1].abs()) + map.low.abs();
+        let scaled = map.scaled(ends[0]).abs().max(map.scaled(ends[1]).abs()).max(1.0);
+        let is_in_range = raw < 1e300 && (factor == 0 || (1e-300..1e300).contains(&map.factor));
+        let reading = map.factor * (UNIT * raw + f64::MIN_POSITIVE);
+        let error = if is_in_range { padded(reading + 4.0 * UNIT * scaled) } else { f64::INFINITY };
+        Self { map, size: (scaled + error).next_up(), error }
     }
 }
 

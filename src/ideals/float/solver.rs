@@ -1,11 +1,13 @@
 //! Finds a witness in floats, and accepts it only if the rounding errors cannot matter.
 
 use super::cholesky::Cholesky;
+use super::column::Column;
+use super::quadratic::Quadratic;
 use super::rounding::{Spread, enclose, gamma, norm_above};
-use super::{Column, Quadratic, first_order};
+use super::{first_order, sparse};
 use crate::ideals::ideal::binary_fraction;
 use crate::ideals::wolfe::{self, Corral, Vertex};
-use crate::ideals::{Coefficients, Decider, Oracle, Settings, Witness};
+use crate::ideals::{Coefficients, Oracle, Settings, SettledBy, Witness};
 use crate::numeric::Rational;
 use crate::refusal::Result;
 use malachite::base::num::conversion::traits::RoundingFrom;
@@ -67,8 +69,8 @@ impl FloatSolver {
         let solution = self.factor.solve(self.independent.iter().map(|&i| -column.cross[i]).collect());
         let mut c = vec![0.0; self.gram.len()];
         self.independent.iter().zip(solution).for_each(|(&i, x)| c[i] = x);
-        self.judge(column, c, Decider::Float).or_else(|| {
-            self.judge(column, self.inside_ball(self.constrained_minimum(column)), Decider::Float)
+        self.judge(column, c, SettledBy::Float).or_else(|| {
+            self.judge(column, self.inside_ball(self.constrained_minimum(column)), SettledBy::Float)
         })
     }
 
@@ -83,6 +85,11 @@ impl FloatSolver {
         self.inside_ball(first_order::minimise(oracle, &self.quadratic(column), self.psi.below))
     }
 
+    /// A guess at a generator with few terms. It aims a little below ψ, to leave room for rounding errors.
+    pub fn few_terms(&self, column: &Column) -> Option<Vec<f64>> {
+        sparse::few_terms(&self.quadratic(column), 0.999 * self.psi.below).map(|c| self.inside_ball(c))
+    }
+
     /// Shrinks a point on the ball's surface just enough that it is certainly inside.
     fn inside_ball(&self, mut c: Vec<f64>) -> Vec<f64> {
         let shrink = self.radius.below / norm_above(&c) * (1.0 - gamma(2 * c.len() + 16));
@@ -93,7 +100,7 @@ impl FloatSolver {
     }
 
     /// The witness that `c` certainly is, if any.
-    pub fn judge(&self, column: &Column, mut c: Vec<f64>, decider: Decider) -> Option<Witness> {
+    pub fn judge(&self, column: &Column, mut c: Vec<f64>, settled_by: SettledBy) -> Option<Witness> {
         self.clear_noise(column, &mut c);
         let bounds = enclose(&self.quadratic(column), &c, &self.spreads, column, self.radius.above);
         let accepted = bounds.above <= self.psi.below && norm_above(&c) <= self.radius.below;
@@ -104,7 +111,7 @@ impl FloatSolver {
         }
         let lower = bounds.below.max(0.0);
         let (mse, mse_lower) = (binary_fraction(bounds.value.max(lower)), binary_fraction(lower));
-        Some(Witness { accepted, coefficients: Coefficients::Binary(c), mse, mse_lower, decider })
+        Some(Witness { accepted, coefficients: Coefficients::Binary(c), mse, mse_lower, settled_by })
     }
 
     /// Zeroes coefficients too small to change the polynomial's values, so that x − y prints as such.
@@ -129,7 +136,7 @@ impl Corral for FloatCorral<'_> {
 
     fn push(&mut self, vertices: &[Vertex]) -> Result<bool> {
         let Some((last, earlier)) = vertices.split_last() else { return Ok(false) };
-        let entry = |other: &Vertex| 1.0 + sign(*last) * sign(*other) * self.f.gram[last.term][other.term];
+        let entry = |other: &Vertex| 1.0 + last.sign() * other.sign() * self.f.gram[last.term][other.term];
         Ok(self.factor.push(earlier.iter().map(entry).collect(), entry(last)))
     }
 
@@ -141,7 +148,7 @@ impl Corral for FloatCorral<'_> {
         let ones = self.factor.solve(vec![1.0; vertices.len()]);
         let pull = self
             .factor
-            .solve(vertices.iter().map(|&vertex| sign(vertex) * self.f.cross[vertex.term]).collect());
+            .solve(vertices.iter().map(|&vertex| vertex.sign() * self.f.cross[vertex.term]).collect());
         let multiplier = (self.f.radius + pull.iter().sum::<f64>()) / ones.iter().sum::<f64>();
         ones.iter().zip(pull).map(|(one, pull)| multiplier * one - pull).collect()
     }
@@ -150,10 +157,6 @@ impl Corral for FloatCorral<'_> {
         let slope = self.f.slope(c);
         (self.f.value_and_gap(c, &slope).1 > f64::EPSILON * self.f.own).then(|| Quadratic::steepest(&slope))
     }
-}
-
-pub(super) fn sign(vertex: Vertex) -> f64 {
-    if vertex.negative { -1.0 } else { 1.0 }
 }
 
 #[cfg(test)]
@@ -169,7 +172,7 @@ mod tests {
             |terms, value| Column { cross: vec![value; terms], own: value, error: 1e-15, roundings: 50 };
         let mut solver = FloatSolver::new(&Settings::new(1.into(), parse_exact("1e300").unwrap()).unwrap());
         (1..3).for_each(|terms| solver.push(column(terms, 1.0)));
-        let judged = |c: [f64; 3]| solver.judge(&column(3, 0.0), c.to_vec(), Decider::Float);
+        let judged = |c: [f64; 3]| solver.judge(&column(3, 0.0), c.to_vec(), SettledBy::Float);
         assert!(judged([-4.0, 2.25, 2.25]).is_some_and(|witness| witness.accepted));
         assert_eq!(judged([-4e154, 2.25e154, 2.25e154]), None);
     }

@@ -1,15 +1,15 @@
 //! The page of `oavi fit`.
 
-use super::parts::{Standing, answer, left_out, list, name, note, section, table};
+use super::finding::findings;
+use super::parts::{left_out, list, name, note, section, table};
 use super::{Page, plane};
-use crate::ideals::{Ideal, Step, Term};
-use crate::io::Table;
+use crate::ideals::{Decision, Ideal, Term};
+use crate::jobs::oavi::fit::FittedIdeals;
 use crate::numeric::to_float;
+use crate::refusal::Spelling;
 use crate::report::digits::{counted, rounded, short, unrounded};
-use crate::report::ideals::IdealsReport;
 use malachite::base::rounding_modes::RoundingMode;
 use maud::{Markup, html};
-use std::path::Path;
 
 const MOST_LABELS: usize = 12;
 const MOST_GENERATORS: usize = 20;
@@ -18,43 +18,32 @@ const MOST_TERMS: usize = 40;
 /// Of the overview and of the variables.
 const MOST_ROWS: usize = 200;
 
-pub fn ideals(report: &IdealsReport, points: &Table, file: &Path) -> Page {
-    let (fitted, features) = (report.fitted, report.names.len());
+pub fn ideals(report: &FittedIdeals, spelling: Spelling) -> Page {
+    let (fitted, features) = (&report.fitted, report.names.len());
     let (psi, tau) = (unrounded(&fitted.settings.psi), unrounded(&fitted.settings.tau));
-    let generators =
-        counted(fitted.ideals.iter().map(|(_, ideal)| ideal.generators().count()).sum(), "generator");
-    let classes = if points.labels.is_some() {
-        format!(" for {}", counted(fitted.ideals.len(), "label"))
-    } else {
-        String::new()
-    };
-    let findings = [
-        format!("{generators}{classes}, each with a mean square ≤ {psi} and an ℓ1 norm ≤ {tau}"),
-        "No term of O leads such a polynomial whose other terms come earlier in O".into(),
-    ];
     let shown = &fitted.ideals[..fitted.ideals.len().min(MOST_LABELS)];
     let body = html! {
-        (answer(findings.map(|finding| (Standing::Proved, finding))))
+        (findings(&report.findings()))
         @if fitted.ideals.len() > 1 { (overview(report)) }
-        @if features == 2 {
+        @if let Some(points) = &report.plane {
             div.figures { @for class in 0..shown.len() { (plane::figure(report, points, class)) } }
         }
         @for (label, ideal) in shown {
-            @let title = if points.labels.is_some() { format!("Label {label}") } else { "Generators".into() };
-            (section(&title, None, one_ideal(report, ideal)))
+            @let title = if report.layout.columns.label.is_some() { format!("Label {label}") } else { "Generators".into() };
+            (section(&title, None, one_ideal(report, ideal, spelling)))
         }
         (left_out(fitted.ideals.len(), MOST_LABELS, "ideals"))
-        (section("Variables", None, html! { (variables(report)) (list(&report.conventions()[1..])) }))
+        (section("Variables", None, html! { (variables(report)) (list(&report.conventions(spelling))) }))
     };
     let subtitle = format!(
         "{}, {}; ψ = {psi}, τ = {tau}",
-        counted(points.points.rows(), "point"),
+        counted(fitted.ideals.iter().map(|(_, ideal)| ideal.points).sum(), "point"),
         counted(features, "feature")
     );
-    Page { title: format!("Approximate vanishing ideals of {}", file.display()), subtitle, body }
+    Page { title: format!("Approximate vanishing ideals of {}", report.layout.file), subtitle, body }
 }
 
-fn overview(report: &IdealsReport) -> Markup {
+fn overview(report: &FittedIdeals) -> Markup {
     let ideals = &report.fitted.ideals;
     let mut rows = vec![["label", "points", "generators", "terms in O"].map(String::from).to_vec()];
     rows.extend(ideals.iter().take(MOST_ROWS).map(|(label, ideal)| {
@@ -64,9 +53,9 @@ fn overview(report: &IdealsReport) -> Markup {
     html! { (table(&rows, 1)) (left_out(ideals.len(), MOST_ROWS, "labels")) }
 }
 
-fn one_ideal(report: &IdealsReport, ideal: &Ideal) -> Markup {
+fn one_ideal(report: &FittedIdeals, ideal: &Ideal, spelling: Spelling) -> Markup {
     let mut theorems = vec![format!("Theorem 7 holds: {}.", report.witnesses(ideal))];
-    theorems.extend(report.theorem_lines(ideal));
+    theorems.extend(report.theorem_lines(ideal, spelling));
     html! {
         div.scrolls {
             table {
@@ -94,7 +83,7 @@ fn one_ideal(report: &IdealsReport, ideal: &Ideal) -> Markup {
     }
 }
 
-fn polynomial(step: &Step, terms: &[Term]) -> Markup {
+fn polynomial(step: &Decision, terms: &[Term]) -> Markup {
     let summands: Vec<_> =
         step.witness.coefficients.rounded().into_iter().zip(terms).rev().filter(|(c, _)| *c != 0.0).collect();
     html! {
@@ -119,7 +108,7 @@ fn term(term: &Term) -> Markup {
     }
 }
 
-fn variables(report: &IdealsReport) -> Markup {
+fn variables(report: &FittedIdeals) -> Markup {
     let features = report.names.iter().zip(&report.fitted.scaling.ranges);
     let has_names = report.names.iter().any(Option::is_some);
     html! {

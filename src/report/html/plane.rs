@@ -2,11 +2,11 @@
 
 use super::chart::{AMBER, Axis, BLUE, Chart, GREEN, INK, Mark, PINK, RED, SKY, Scale, Series, padded};
 use super::zero_set::{Polynomial, zero_set};
-use crate::ideals::{self, Ideal, Step};
+use crate::ideals::{self, Decision, Ideal};
 use crate::io::Table;
+use crate::jobs::oavi::fit::FittedIdeals;
 use crate::numeric::to_float;
 use crate::report::digits::counted;
-use crate::report::ideals::IdealsReport;
 use maud::Markup;
 use plotters::style::RGBColor;
 use rustc_hash::FxHashSet;
@@ -15,8 +15,8 @@ const MOST_POINTS: usize = 1500;
 /// One for each generator that is drawn.
 const COLOURS: [RGBColor; 6] = [BLUE, RED, GREEN, PINK, AMBER, SKY];
 
-pub fn figure(report: &IdealsReport, table: &Table, class: usize) -> Markup {
-    let (fitted, (label, ideal)) = (report.fitted, &report.fitted.ideals[class]);
+pub fn figure(report: &FittedIdeals, table: &Table, class: usize) -> Markup {
+    let (fitted, (label, ideal)) = (&report.fitted, &report.fitted.ideals[class]);
     let scaled = |row: usize, feature: usize| {
         to_float(&fitted.scaling.apply(feature, &table.points.exact(row, feature)))
     };
@@ -64,7 +64,7 @@ pub fn figure(report: &IdealsReport, table: &Table, class: usize) -> Markup {
     .figure()
 }
 
-fn polynomial(step: &Step, ideal: &Ideal) -> Polynomial {
+fn polynomial(step: &Decision, ideal: &Ideal) -> Polynomial {
     let summands = ideal.terms.iter().zip(step.witness.coefficients.rounded()).chain([(&step.term, 1.0)]);
     let exponent =
         |term: &ideals::Term, variable| term.factors().filter(|&factor| factor == variable).count();

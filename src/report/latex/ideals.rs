@@ -1,16 +1,15 @@
 //! Ideals as aligned equations.
 
 use super::document::{document, list};
+use super::finding::sentence;
 use super::numbers::{Brief, DIGITS, exact, math};
 use super::text::typewriter;
-use crate::ideals::{Ideal, Scale, Step, Term};
+use crate::ideals::{Decision, Ideal, Scale, Term};
+use crate::jobs::oavi::fit::{FittedIdeals, Theorems};
 use crate::numeric::Rational;
 use crate::report::digits::{counted, rounded_up};
-use crate::report::ideals::{IdealsReport, SHOWN, Theorems};
 use crate::report::printable::excerpt;
 use malachite::base::num::arithmetic::traits::Abs;
-use std::collections::BTreeSet;
-use std::path::Path;
 
 /// What fits on a line of an article beside `g_{10} =`, in widths of a digit.
 const LINE_WIDTH: usize = 60;
@@ -18,17 +17,12 @@ const LINE_WIDTH: usize = 60;
 const MOST_ROWS: usize = 400;
 const LONGEST_NAME: usize = 200;
 
-/// Without `in_full`, long lists are cut short.
-pub fn ideals(report: &IdealsReport, file: &Path, in_full: bool) -> String {
-    let (fitted, shown) = (report.fitted, if in_full { usize::MAX } else { SHOWN });
-    let mut body = format!(
-        "Each generator $g_i$ below has leading coefficient $1$, coefficients of $\\ell_1$ norm at most $\\tau = {}$, and a mean\n\
-         square of at most $\\psi = {}$ on its points in {}. No term of the order ideal $\\mathcal{{O}}$ leads such a\n\
-         polynomial whose other terms come earlier in $\\mathcal{{O}}$.\n",
-        exact(&fitted.settings.tau),
-        exact(&fitted.settings.psi),
-        typewriter(&file.to_string_lossy()),
-    );
+pub fn ideals(report: &FittedIdeals) -> String {
+    let (fitted, shown) = (&report.fitted, report.shown());
+    let mut body = format!("On the points in {} there are", typewriter(&report.layout.file));
+    body.extend(report.findings().iter().map(|finding| format!("\n{}.", sentence(&finding.statement))));
+    body +=
+        "\nEach generator $g_i$ has the leading coefficient $1$, and $\\mathcal{O}$ is the order ideal.\n";
     let passages: Vec<(String, bool)> =
         fitted.ideals.iter().map(|(label, ideal)| passage(report, label, ideal, shown)).collect();
     body += &if passages.iter().any(|(_, is_rounded)| *is_rounded) {
@@ -40,25 +34,18 @@ pub fn ideals(report: &IdealsReport, file: &Path, in_full: bool) -> String {
     } else {
         "All coefficients are exact.\n".into()
     };
-    body += &variables(report, shown);
+    body += &variables(report);
     body.extend(passages.into_iter().map(|(text, _)| format!("\n\\medskip\\noindent\n{text}")));
     document(&body)
 }
 
 /// What each variable that is printed stands for.
-fn variables(report: &IdealsReport, shown: usize) -> String {
-    let fitted = report.fitted;
+fn variables(report: &FittedIdeals) -> String {
+    let fitted = &report.fitted;
     if fitted.scale == Scale::None && report.names.iter().all(Option::is_none) {
         return "The variable $x_j$ is feature $j$, unscaled.\n".into();
     }
-    let mut printed = BTreeSet::new();
-    for (_, ideal) in &fitted.ideals {
-        let generators = || ideal.generators().take(shown);
-        let used = generators().map(|step| step.witness.coefficients.rounded().len()).fold(shown, usize::max);
-        printed.extend(
-            ideal.terms.iter().take(used).chain(generators().map(|step| &step.term)).flat_map(Term::factors),
-        );
-    }
+    let printed = report.features_shown(&fitted.ideals);
     let item = |feature: usize| {
         let name = report.names[feature].as_deref().filter(|name| !name.is_empty());
         let name = name
@@ -79,7 +66,7 @@ fn variables(report: &IdealsReport, shown: usize) -> String {
 }
 
 /// The text for one ideal, and whether any of its coefficients is rounded.
-fn passage(report: &IdealsReport, label: &str, ideal: &Ideal, shown: usize) -> (String, bool) {
+fn passage(report: &FittedIdeals, label: &str, ideal: &Ideal, shown: usize) -> (String, bool) {
     let label = if label.is_empty() {
         String::new()
     } else {
@@ -112,7 +99,7 @@ fn passage(report: &IdealsReport, label: &str, ideal: &Ideal, shown: usize) -> (
         counted(ideal.terms.len(), "term"),
         terms.join(",\\allowbreak\n")
     );
-    if let Theorems { gap: Some(gap), against_12: None, .. } = report.theorems(ideal)
+    if let Theorems { gap: Some(gap), against_12: None, .. } = *report.theorems(ideal)
         && !gap.vacuous
     {
         text += &format!(
@@ -129,7 +116,7 @@ fn passage(report: &IdealsReport, label: &str, ideal: &Ideal, shown: usize) -> (
 }
 
 /// The rows of one generator, and whether any coefficient is rounded.
-fn equation(number: usize, Step { term, witness }: &Step, terms: &[Term]) -> (Vec<String>, bool) {
+fn equation(number: usize, Decision { term, witness }: &Decision, terms: &[Term]) -> (Vec<String>, bool) {
     let (mut rows, mut row, mut filled, mut is_rounded) = (Vec::new(), monomial(term), width(term), false);
     let summands = witness.coefficients.exact().into_iter().zip(terms).rev();
     for (c, term) in summands.filter(|(c, _): &(Rational, _)| *c != 0) {

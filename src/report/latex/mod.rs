@@ -11,3 +11,4 @@ mod text;
 pub use algorithm::algorithm;
 pub use analysis::analysis;
 pub use ideals::ideals;
+pub(super) use numbers::exact as exact_number;

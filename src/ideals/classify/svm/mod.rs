@@ -6,14 +6,16 @@
 //! The sizes of generators are strongly correlated, which stalls coordinate descent. So this takes
 //! Newton steps, on a set of features that changes until no other one can help.
 
+mod features;
 mod hessian;
 mod lasso;
 mod newton;
 #[cfg(test)]
 mod tests;
 
-use super::products::{from_rows, transposed_times};
-use crate::numeric::{Matrix, dot};
+pub use features::Features;
+
+use super::products::{times, transposed_times};
 
 /// The optimality conditions must hold to this share of λ, plus the rounding of a sum over the points.
 const TOLERANCE: f64 = 1e-6;
@@ -35,8 +37,9 @@ impl Score {
         Self { intercept: 0.0, weights: vec![0.0; features] }
     }
 
-    pub fn at(&self, features: &[f64]) -> f64 {
-        self.intercept + dot(&self.weights, features)
+    /// The intercept, and the weights of these features.
+    fn on(&self, features: &[usize]) -> Vec<f64> {
+        [self.intercept].into_iter().chain(features.iter().map(|&j| self.weights[j])).collect()
     }
 
     pub fn negated(&self) -> Self {
@@ -49,15 +52,18 @@ fn violation(weight: f64, slope: f64, penalty: f64) -> f64 {
     if weight == 0.0 { (slope.abs() - penalty).max(0.0) } else { (slope + penalty.copysign(weight)).abs() }
 }
 
-/// Moves `score` to the minimum for C = `cost`, and says whether it got there. `signs` holds the yᵢ.
-pub fn minimise(features: &Matrix<f64>, signs: &[f64], cost: f64, score: &mut Score) -> bool {
+/// Moves `score` to the minimum for C = `cost`, and says whether it got there.
+/// `signs` holds each yᵢ, times the root of the weight that its point has in the loss.
+pub fn minimise(features: &Features, signs: &[f64], cost: f64, score: &mut Score) -> bool {
     let penalty = 0.5 / cost;
     let tolerance = TOLERANCE * penalty + ROUNDING_FOR_A_POINT * signs.len() as f64;
+    let used = in_use(&score.weights);
+    let margins = times(&features.signed(signs, &used), &score.on(&used));
     let mut shortfalls: Vec<f64> =
-        signs.iter().enumerate().map(|(i, sign)| 1.0 - sign * score.at(features.row(i))).collect();
+        signs.iter().zip(margins).map(|(sign, margin)| sign.abs() - margin).collect();
     for _ in 0..MOST_ROUNDS {
         let pulls: Vec<f64> = shortfalls.iter().zip(signs).map(|(r, sign)| -sign * r.max(0.0)).collect();
-        let slopes = transposed_times(features, &pulls);
+        let slopes = transposed_times(&features.rows, &pulls);
         let violations: Vec<f64> =
             score.weights.iter().zip(slopes).map(|(&w, slope)| violation(w, slope, penalty)).collect();
         let worst = violations.iter().copied().fold(pulls.iter().sum::<f64>().abs(), f64::max);
@@ -65,14 +71,8 @@ pub fn minimise(features: &Matrix<f64>, signs: &[f64], cost: f64, score: &mut Sc
             return true;
         }
         let chosen = working_set(&score.weights, &violations);
-        let goal = if chosen.len() == features.cols() { 0.0 } else { PROGRESS_IN_A_ROUND * worst };
-        let signed = from_rows(signs.len(), 1 + chosen.len(), |i, row| {
-            let (sign, all) = (signs[i], features.row(i));
-            row[0] = sign;
-            row[1..].iter_mut().zip(&chosen).for_each(|(entry, &j)| *entry = sign * all[j]);
-        });
-        let mut weights = vec![score.intercept];
-        weights.extend(chosen.iter().map(|&j| score.weights[j]));
+        let goal = if chosen.len() == features.rows.cols() { 0.0 } else { PROGRESS_IN_A_ROUND * worst };
+        let (signed, mut weights) = (features.signed(signs, &chosen), score.on(&chosen));
         let before = weights.clone();
         newton::descend(&signed, penalty, goal.max(tolerance / 2.0), &mut weights, &mut shortfalls);
         if weights == before {
@@ -86,11 +86,21 @@ pub fn minimise(features: &Matrix<f64>, signs: &[f64], cost: f64, score: &mut Sc
 
 /// The features in use, and the others that violate optimality most.
 fn working_set(weights: &[f64], violations: &[f64]) -> Vec<usize> {
-    let (mut chosen, mut unused): (Vec<usize>, Vec<usize>) =
-        (0..weights.len()).partition(|&j| weights[j] != 0.0);
-    unused.sort_by(|&i, &j| violations[j].total_cmp(&violations[i]));
-    let violators = unused.partition_point(|&j| violations[j] > 0.0);
-    unused.truncate(violators.min(chosen.len()).max(LEAST_NEWCOMERS));
-    chosen.extend(unused);
+    let mut chosen = in_use(weights);
+    let room = chosen.len().max(LEAST_NEWCOMERS);
+    let may_stay_out = weights.len() - chosen.len() > LEAST_NEWCOMERS;
+    let is_candidate = |&j: &usize| weights[j] == 0.0 && (violations[j] > 0.0 || !may_stay_out);
+    let mut newcomers: Vec<usize> = (0..weights.len()).filter(is_candidate).collect();
+    if newcomers.len() > room {
+        newcomers
+            .select_nth_unstable_by(room, |&i, &j| violations[j].total_cmp(&violations[i]).then(i.cmp(&j)));
+        newcomers.truncate(room);
+        newcomers.sort_unstable();
+    }
+    chosen.extend(newcomers);
     chosen
+}
+
+fn in_use(weights: &[f64]) -> Vec<usize> {
+    (0..weights.len()).filter(|&j| weights[j] != 0.0).collect()
 }

@@ -9,7 +9,7 @@ use crate::numeric::{Matrix, add_multiple};
 
 const MOST_STEPS: usize = 200;
 
-/// Lowers the objective until no violation exceeds `goal`. `shortfalls` holds 1 − ⟨z, `weights`⟩ for
+/// Lowers the objective until no violation exceeds `goal`. `shortfalls` holds |y| − ⟨z, `weights`⟩ for
 /// each row, before and after.
 pub fn descend(rows: &Matrix<f64>, penalty: f64, goal: f64, weights: &mut [f64], shortfalls: &mut [f64]) {
     let mut penalties = vec![penalty; weights.len()];

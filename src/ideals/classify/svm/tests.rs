@@ -1,5 +1,5 @@
 use super::*;
-use crate::numeric::seeded;
+use crate::numeric::{Matrix, dot, seeded};
 use proptest::prelude::*;
 use rand::RngExt;
 
@@ -56,7 +56,7 @@ proptest! {
         let (features, signs) = problem(seed, points, width, noise);
         let mut score = Score::zero(width);
         for cost in [10.0, 0.01, 1.0, 1000.0] {
-            prop_assert!(minimise(&features, &signs, cost, &mut score), "C = {}", cost);
+            prop_assert!(minimise(&Features::new(features.clone()), &signs, cost, &mut score), "C = {}", cost);
             let found = objective(&features, &signs, cost, &score);
             let gap = found - lower_bound(&features, &signs, cost, &score);
             prop_assert!((-1e-9..1e-4).contains(&(gap / found)), "C = {}: {} of {}", cost, gap, found);
@@ -69,9 +69,21 @@ proptest! {
 fn two_points_have_the_known_minimum() {
     for (cost, weight) in [(0.2, 0.0), (1.0, 0.75), (10.0, 0.975)] {
         let mut score = Score::zero(1);
-        assert!(minimise(&Matrix::new(2, 1, vec![1.0, -1.0]), &[1.0, -1.0], cost, &mut score));
+        assert!(minimise(&Features::new(Matrix::new(2, 1, vec![1.0, -1.0])), &[1.0, -1.0], cost, &mut score));
         assert!((score.weights[0] - weight).abs() < 1e-6 && score.intercept.abs() < 1e-6, "{score:?}");
     }
+}
+
+#[test]
+fn a_weight_counts_as_repeats() {
+    let (features, signs) = problem(4, 30, 3, 3.0);
+    let rows: Vec<usize> = (0..30).chain([0, 0, 0]).collect();
+    let (mut repeated, mut weighted, mut scaled) = (Score::zero(3), Score::zero(3), signs.clone());
+    let repeated_signs: Vec<f64> = rows.iter().map(|&row| signs[row]).collect();
+    assert!(minimise(&Features::new(features.select_rows(&rows)), &repeated_signs, 1.0, &mut repeated));
+    scaled[0] *= 2.0;
+    assert!(minimise(&Features::new(features), &scaled, 1.0, &mut weighted));
+    assert!(repeated.on(&[0, 1, 2]).iter().zip(weighted.on(&[0, 1, 2])).all(|(a, b)| (a - b).abs() < 1e-5));
 }
 
 #[test]

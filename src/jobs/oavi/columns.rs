@@ -1,13 +1,15 @@
 //! Finds a model's features among the columns of a new file.
 
 use crate::ideals::Model;
-use crate::io::{Columns, PointFile};
+use crate::io::{Columns, PointFile, same_label};
 use crate::numeric::{Rational, parse_exact};
 use std::collections::{HashMap, HashSet};
 
 pub struct Matched {
     /// The file's column for each feature, counted from 0.
     pub columns: Vec<usize>,
+    /// The column of labels, if the file has one.
+    pub label: Option<usize>,
     /// A sign that the columns are not the ones meant.
     pub doubt: Option<String>,
 }
@@ -19,7 +21,10 @@ pub fn match_columns(model: &Model, file: &PointFile) -> Result<Matched, String>
         model.features.iter().filter_map(|feature| feature.column.name.as_deref()).collect();
     let distinct: HashSet<&str> = names.iter().copied().filter(|name| !name.is_empty()).collect();
     if distinct.len() == model.features.len() && file.name(present[0]).is_some() {
-        return Ok(Matched { columns: by_name(&names, file)?, doubt: None });
+        let (columns, name) =
+            (by_name(&names, file)?, model.label.as_ref().and_then(|label| label.name.as_deref()));
+        let label = name.and_then(|name| by_name(&[name], file).ok()?.pop());
+        return Ok(Matched { label: label.filter(|label| !columns.contains(label)), columns, doubt: None });
     }
     let columns = by_place(model, &present)?;
     for (feature, &column) in model.features.iter().zip(&columns) {
@@ -32,7 +37,17 @@ pub fn match_columns(model: &Model, file: &PointFile) -> Result<Matched, String>
             ));
         }
     }
-    Ok(Matched { doubt: label_among_features(model, file, &columns), columns })
+    let place = model.label.as_ref().map(|label| label.number - 1);
+    let label = place.and_then(|place| {
+        if present.len() == model.columns { present.get(place).copied() } else { Some(place) }
+    });
+    let label = label.filter(|label| present.contains(label) && !columns.contains(label));
+    let has_all = present.len() == model.columns || present.last() == Some(&(model.columns - 1));
+    Ok(Matched {
+        doubt: label_among_features(model, file, &columns),
+        label: label.filter(|_| has_all),
+        columns,
+    })
 }
 
 fn by_name(names: &[&str], file: &PointFile) -> Result<Vec<usize>, String> {
@@ -105,7 +120,8 @@ fn label_among_features(model: &Model, file: &PointFile, columns: &[usize]) -> O
         let features = vec![*columns.iter().find(|&&other| other != column)?];
         let values = file.read(&Columns { features, label: Some(column) }).ok()?.labels?.classes;
         let is_usual = is_label(&feature.low.0) && is_label(&feature.high.0);
-        let are_labels = values.len() > 1 && values.iter().all(|value| labels.contains(value.as_str()));
+        let are_labels = values.len() > 1
+            && values.iter().all(|value| labels.iter().any(|label| same_label(label, value)));
         (are_labels && !is_usual).then_some(column)
     };
     let column =

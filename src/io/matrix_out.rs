@@ -4,7 +4,7 @@ use super::draft::{Draft, cannot_write, publish};
 use super::mtx::write_mtx;
 use super::npy::write_npy;
 use super::{check_folder, has_extension, sketch_version};
-use crate::numeric::Matrix;
+use crate::numeric::{Matrix, Sparse};
 use crate::refusal::Result;
 use rayon::prelude::*;
 use std::io::Write;
@@ -50,15 +50,20 @@ impl MatrixOut {
         publish(vec![self.draft(None, matrix)?])
     }
 
-    pub fn write_sketch(&self, matrix: &Matrix<f64>) -> Result<()> {
-        Self::write_sketches(&[(self, matrix)])
+    /// Whether the format leaves out the zeros.
+    pub fn is_sparse(&self) -> bool {
+        matches!(self.format, Format::Mtx)
     }
 
     /// No file changes until all are written. Each has the version, if its format's usual readers skip a comment.
-    pub fn write_sketches(sketches: &[(&Self, &Matrix<f64>)]) -> Result<()> {
-        let draft = |&(out, matrix): &(&Self, &Matrix<f64>)| {
+    pub fn write_sketches(sketches: &[(&Self, &Sparse<f64>)]) -> Result<()> {
+        let draft = |&(out, matrix): &(&Self, &Sparse<f64>)| {
             let has_comments = matches!(out.format, Format::Mtx | Format::Text(b' '));
-            out.draft(has_comments.then(sketch_version::comment).as_deref(), matrix)
+            let comment = has_comments.then(sketch_version::comment);
+            if out.is_sparse() && matrix.entries().iter().all(|entry| entry.2.is_finite()) {
+                return Draft::new(&out.path)?.filled(|file| write_mtx(file, matrix, comment.as_deref()));
+            }
+            out.draft(comment.as_deref(), &matrix.to_dense())
         };
         publish(sketches.iter().map(draft).collect::<Result<_>>()?)
     }
@@ -69,7 +74,7 @@ impl MatrixOut {
         }
         Draft::new(&self.path)?.filled(|file| match self.format {
             Format::Npy => write_npy(file, matrix),
-            Format::Mtx => write_mtx(file, matrix, comment),
+            Format::Mtx => write_mtx(file, &Sparse::from_dense(matrix), comment),
             Format::Text(separator) => {
                 comment.iter().try_for_each(|comment| writeln!(file, "# {comment}"))?;
                 write_text(file, matrix, separator)
@@ -117,7 +122,10 @@ mod tests {
             let matrix = Matrix::from_fn(rows, cols, |i, j| entries[(i + j) % 6]);
             for name in ["m.npy", "m.MTX", "m.csv", "m.tsv", "m.txt"] {
                 let path = folder.path().join(name);
-                for write in [MatrixOut::write, MatrixOut::write_sketch] {
+                let as_sketch = |out: &MatrixOut, matrix: &Matrix<f64>| {
+                    MatrixOut::write_sketches(&[(out, &Sparse::from_dense(matrix))])
+                };
+                for write in [MatrixOut::write, as_sketch] {
                     write(&MatrixOut::new(&path).unwrap(), &matrix).unwrap();
                     let file = || MatrixFile::open(&path).unwrap();
                     assert_eq!(file().into_floats().unwrap().into_dense().unwrap(), matrix, "{name}");
@@ -142,8 +150,8 @@ mod tests {
             ["left.csv", "right.csv"].map(|name| MatrixOut::new(&folder.path().join(name)).unwrap());
         let write = |x: f64, y: f64| {
             MatrixOut::write_sketches(&[
-                (&left, &Matrix::new(1, 1, vec![x])),
-                (&right, &Matrix::new(1, 1, vec![y])),
+                (&left, &Sparse::new(1, 1, vec![(0, 0, x)])),
+                (&right, &Sparse::new(1, 1, vec![(0, 0, y)])),
             ])
         };
         assert!(write(1.0, 2.0).is_ok() && write(3.0, f64::NAN).is_err());

@@ -174,14 +174,12 @@ fn index(word: Option<&str>, axis: &str, size: usize) -> Parsed<usize> {
 }
 
 /// Writes the non-zero entries, in coordinate format.
-pub fn write_mtx(file: &mut dyn Write, matrix: &Matrix<f64>, comment: Option<&str>) -> std::io::Result<()> {
-    let listed = || matrix.entries().iter().enumerate().filter(|(_, value)| **value != 0.0);
+pub fn write_mtx(file: &mut dyn Write, matrix: &Sparse<f64>, comment: Option<&str>) -> std::io::Result<()> {
+    let listed = || matrix.entries().iter().filter(|entry| entry.2 != 0.0);
     writeln!(file, "%%MatrixMarket matrix coordinate real general")?;
     comment.iter().try_for_each(|comment| writeln!(file, "% {comment}"))?;
     writeln!(file, "{} {} {}", matrix.rows(), matrix.cols(), listed().count())?;
-    listed().try_for_each(|(at, value)| {
-        writeln!(file, "{} {} {value:e}", at / matrix.cols() + 1, at % matrix.cols() + 1)
-    })
+    listed().try_for_each(|(i, j, value)| writeln!(file, "{} {} {value:e}", i + 1, j + 1))
 }
 
 #[cfg(test)]
@@ -235,7 +233,7 @@ mod tests {
     fn a_written_matrix_reads_back() {
         let mut bytes = Vec::new();
         let matrix = Matrix::new(2, 3, vec![0.1, 0.0, -1e300, 0.0, 5e-324, 1.0 / 3.0]);
-        write_mtx(&mut bytes, &matrix, None).unwrap();
+        write_mtx(&mut bytes, &Sparse::from_dense(&matrix), None).unwrap();
         let text = String::from_utf8(bytes).unwrap();
         assert_eq!(parse_mtx_float("written", &text).unwrap().to_dense(), matrix);
     }

@@ -5,6 +5,7 @@
 
 pub mod algorithm;
 pub mod hunt;
+pub mod learn;
 pub mod matrix_limits;
 pub mod oavi;
 pub mod program;

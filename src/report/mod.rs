@@ -6,6 +6,7 @@ mod classification;
 mod digits;
 pub mod dot;
 pub mod finding;
+mod held_out;
 pub mod html;
 pub mod hunting;
 mod ideals;

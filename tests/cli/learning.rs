@@ -60,7 +60,81 @@ fn the_trained_loss_is_the_loss_that_is_reported() {
         &curve["held_out"][curve["kept"].as_u64().unwrap() as usize],
         report["test_loss"].as_f64().unwrap(),
     );
-    assert_eq!(report["guarantee"]["pdim_upper"], 133);
+}
+
+#[test]
+fn chosen_positions_are_paid_for() {
+    let scratch = examples();
+    let dimension = |pattern: &str| {
+        let report =
+            scratch.json(&format!("learn frames --algorithm ivy --m 3 --k 2 --epochs 0 --pattern {pattern}"));
+        report["guarantee"]["pdim_upper"].as_u64().unwrap()
+    };
+    assert_eq!(["random", "adjacent", "chosen"].map(dimension), [41, 41, 76]);
+}
+
+#[test]
+fn the_matrices_held_out_certify_a_loss_and_a_gain() {
+    let scratch = Scratch::new();
+    for index in 0..300 {
+        scratch
+            .write(&format!("many/{index}.csv"), &format!("9,{}\n0,0\n-9,0\n{},9\n", index % 2, index % 3));
+    }
+    let report = scratch.json("learn many --algorithm ivy --m 1 --k 1 --epochs 3");
+    let number = |value: &serde_json::Value| value.as_f64().unwrap();
+    let (loss, unlearned) = (number(&report["test_loss"]), number(&report["baselines"]["count_sketch"]));
+    assert!((loss..loss + 0.06).contains(&number(&report["expected_loss_upper"])));
+    assert!((0.0..unlearned - loss).contains(&number(&report["expected_gain_lower"])));
+    assert!(loss < number(&report["baselines"]["row_means"]) - 0.1);
+    assert!((loss - number(&report["baselines"]["stacked_svd"])).abs() < 1e-2);
+}
+
+#[test]
+fn training_goes_on_from_a_saved_result_and_keeps_to_a_pattern() {
+    let scratch = examples();
+    for line in ["learn frames --algorithm multisketch --k 2", "learn systems --algorithm amg --q 2"] {
+        let first = scratch.json(&format!("{line} --m 3 --epochs 4 --out first.mtx"));
+        let again = scratch.json(&format!("{line} --epochs 0 --start first.mtx"));
+        assert_near(&again["test_loss"], first["test_loss"].as_f64().unwrap());
+        assert_near(&again["baselines"]["start"], first["test_loss"].as_f64().unwrap());
+        assert_eq!(again["gain_over"], "start");
+    }
+    scratch
+        .write("mask.csv", "1,1,0,0,0,0,0,1\n0,1,1,1,1,0,0,0\n")
+        .write("full.csv", &"1,1,1,1,1,1,1,1\n".repeat(2));
+    let line = "learn frames --algorithm ivy --k 2 --pattern mask.csv";
+    scratch.run(&format!("{line} --epochs 3 --out s.csv"), 0);
+    let filled = |name: &str| Vec::from_iter(numbers(&scratch.read(name)).concat().iter().map(|x| *x != 0.0));
+    assert_eq!(filled("s.csv"), filled("mask.csv"));
+    scratch.refuses(&format!("{line} --start full.csv"), 2, "row 1, column 3: the pattern has no weight");
+    scratch.refuses(&format!("{line} --m 3"), 2, "must be 3 × 8");
+}
+
+#[test]
+fn a_coarse_matrix_is_singular_by_its_own_terms_and_not_by_its_scale() {
+    for (matrix, flags, loss) in [
+        ("1e20,-1,0,0\n-1,2,-1,0\n0,-1,2,-1\n0,0,-1,2\n", "--m 4", 0.0),
+        ("2,-2,0\n-2,5,-3\n0,-3,3\n", "--m 1 --pre 0 --post 0", 1.0),
+        ("0.3,-0.1,-0.2\n-0.1,0.8,-0.7\n-0.2,-0.7,0.9\n", "--m 2 --pre 0 --post 0", 1.0),
+    ] {
+        let scratch = Scratch::new();
+        scratch.write("set/0.csv", matrix).write("set/1.csv", matrix);
+        assert_near(
+            &scratch.json(&format!("learn set --algorithm amg --q 1 --epochs 1 {flags}"))["oblivious_loss"],
+            loss,
+        );
+    }
+}
+
+#[test]
+fn cycles_that_overflow_are_refused_before_the_training() {
+    let scratch = Scratch::new();
+    scratch.write("set/0.csv", "1,9\n9,1\n").write("set/1.csv", "1,9\n9,1\n");
+    scratch.refuses(
+        "learn set --algorithm amg --m 1 --q 1 --post 500 --epochs 1000000000 --max-work 1000000",
+        2,
+        "diverge",
+    );
 }
 
 #[test]

@@ -3,30 +3,19 @@
 use super::Page;
 use super::bars::{self, Bar};
 use super::chart::{Axis, BLUE, Chart, GREEN, INK, Mark, RED, Scale, Series};
-use super::parts::{Standing, answer, list, section, thinned};
+use super::finding::findings;
+use super::parts::{Standing, list, section, thinned};
 use super::risk::{self, Guarantee};
-use crate::report::digits::{rounded_up, short};
-use crate::report::learning::Learning;
-use crate::sketching::learn::{Algorithm, Curve, SketchKind};
+use crate::jobs::learn::{Learner, Learning};
+use crate::report::digits::short;
+use crate::report::learning;
+use crate::sketching::learn::Curve;
 use maud::{Markup, html};
-use std::path::Path;
 
 const MOST_EPOCHS: usize = 400;
 
-pub fn learning(report: &Learning, file: &Path) -> Page {
-    let Learning { plan, learned, guarantee, .. } = report;
-    let count = plan.training_count();
-    let measured = format!(
-        "Loss above the optimum: {} learned, {} unlearned",
-        short(report.test_excess()),
-        short(report.oblivious_excess())
-    );
-    let promised = format!(
-        "The best weights on {count} samples have an excess risk of at most {}, in a range {} wide",
-        rounded_up(guarantee.excess_risk),
-        guarantee.accuracy.width()
-    );
-    let standing = if guarantee.is_vacuous() { Standing::Vacuous } else { Standing::ClosedForm };
+pub fn learning(result: &Learning) -> Page {
+    let Learning { guarantee, options, matrices, .. } = result;
     let bar = |label: &str, loss: f64, colour| Bar {
         label: label.into(),
         standing: None,
@@ -34,44 +23,41 @@ pub fn learning(report: &Learning, file: &Path) -> Page {
         length: loss,
         colour,
     };
-    let losses = [
-        bar("unlearned", learned.oblivious_loss, RED),
-        bar("learned", learned.test_loss, BLUE),
-        bar("optimal", learned.optimal_loss, GREEN),
-    ];
+    let mut losses = Vec::from_iter(
+        result.baselines.iter().map(|(name, loss)| bar(learning::baseline(*name), *loss, RED)),
+    );
+    losses.extend([bar("learned", result.test_loss, BLUE), bar("optimal", result.optimal_loss, GREEN)]);
     let sides: &[&str] =
-        if learned.curves.len() > 1 { &[" of the left sketch", " of the right sketch"] } else { &[""] };
-    let trained = if plan.settings.is(SketchKind::Fewshot) {
-        "mean surrogate loss"
-    } else {
-        "mean of the loss that training lowers"
+        if result.curves.len() > 1 { &[" of the left sketch", " of the right sketch"] } else { &[""] };
+    let trained = match options.algorithm {
+        Learner::Fewshot => "mean surrogate loss",
+        _ => "mean of the loss that training lowers",
     };
-    let bound = Guarantee::new("closed form", guarantee.complexity.clone());
+    let bound =
+        Guarantee { label: "closed form".into(), patterns: guarantee.patterns.clone(), proxy_error: 0.0 };
     let body = html! {
-        (answer([(Standing::Measured, measured), (standing, promised)]))
+        (findings(&learning::findings(result)))
         div.figures {
-            (bars::figure(&format!("Mean loss on the {} matrices held out", plan.held_out_count()), &losses, &report.setup()))
-            @for (curve, side) in learned.curves.iter().zip(sides) { (learning_curve(curve, side, trained)) }
+            (bars::figure(&format!("Mean loss on the {} matrices held out", matrices.held_out), &losses, &learning::setup(result)))
+            @for (curve, side) in result.curves.iter().zip(sides) { (learning_curve(curve, side, trained)) }
         }
-        (section("Guarantee", Some(Standing::ClosedForm), html! {
+        (section("Guarantee from the training set", Some(Standing::ClosedForm), html! {
             div.figures {
-                (list(&report.guarantee_text().lines().collect::<Vec<_>>()))
-                (risk::figure(&[bound], &guarantee.accuracy, &guarantee.needed.count, Some(count)))
+                (list(&learning::uniform_text(result).lines().collect::<Vec<_>>()))
+                (risk::figure(&[bound], &guarantee.accuracy, &result.samples.count, Some(matrices.training)))
             }
         }))
     };
-    let what = match plan.settings.algorithm {
-        Algorithm::Multigrid(_) => "A multigrid prolongation",
-        Algorithm::Sketch { kind: SketchKind::Ivy, .. } => "A sparse sketch",
-        Algorithm::Sketch { kind: SketchKind::Butterfly, .. } => "A butterfly sketch",
-        Algorithm::Sketch { kind: SketchKind::Multisketch, .. } => "Two sparse sketches",
-        Algorithm::Sketch { kind: SketchKind::Fewshot, .. } => "A few-shot sketch",
+    let what = match options.algorithm {
+        Learner::Amg => "A multigrid prolongation",
+        Learner::Ivy => "A sparse sketch",
+        Learner::Butterfly => "A butterfly sketch",
+        Learner::Multisketch => "Two sparse sketches",
+        Learner::Fewshot => "A few-shot sketch",
     };
-    let subtitle = format!(
-        "n = {}, d = {}, m = {}; parameters: {}",
-        plan.shape.0, plan.shape.1, plan.settings.m, guarantee.parameters
-    );
-    Page { title: format!("{what}, learned from {}", file.display()), subtitle, body }
+    let (n, d) = result.shape;
+    let subtitle = format!("n = {n}, d = {d}, m = {}; parameters: {}", result.m, result.parameters);
+    Page { title: format!("{what}, learned from {}", options.file), subtitle, body }
 }
 
 fn learning_curve(curve: &Curve, side: &str, loss: &str) -> Markup {

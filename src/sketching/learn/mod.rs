@@ -1,77 +1,94 @@
 //! Learns a sketch, or a multigrid prolongation, from example matrices, and tries it on others.
 
 mod butterfly;
+mod clustering;
 mod fewshot;
 mod guarantee;
 mod multigrid;
 mod pattern;
-mod plan;
+mod schedule;
 mod scw;
 mod sketches;
+mod subspace;
 mod training;
 
-pub use guarantee::Guarantee;
-pub use plan::{Example, Plan, Schedule};
-pub use training::Curve;
+pub use guarantee::Class;
+pub use multigrid::Multigrid;
+pub use pattern::weights_for_pattern;
+pub use schedule::Training;
+pub use sketches::{SketchKind, Sketching, UNLEARNED_DRAWS};
+pub use training::{Curve, mean};
 
-use crate::numeric::Matrix;
-use crate::sketching::closed_form::Cycles;
+use crate::numeric::Sparse;
+use crate::refusal::Place;
+use serde::Serialize;
 
-/// How many CountSketches the unlearned loss is a mean over.
-pub const UNLEARNED_DRAWS: u64 = 100;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Algorithm {
-    Sketch { kind: SketchKind, k: usize, safeguard: bool },
-    Multigrid(Cycles),
+pub struct Example<M> {
+    /// Where it came from, for messages.
+    pub place: Place,
+    pub matrix: M,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum SketchKind {
-    Ivy,
+/// Where the weights of a sparse matrix stand, and what they start from.
+#[derive(Clone, Debug)]
+pub enum Layout {
+    /// Found on the training matrices.
+    Chosen,
+    Random,
+    Adjacent,
+    /// The stored entries are the positions and the starting weights. Only multisketch has a `right` matrix.
+    Given {
+        matrix: Sparse<f64>,
+        right: Option<Sparse<f64>>,
+    },
+}
+
+/// The positions that a trained matrix has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Positions {
+    Random,
+    Adjacent,
+    Clustered,
+    Graph,
     Butterfly,
-    Multisketch,
-    Fewshot,
+    Given,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub struct Settings {
-    pub algorithm: Algorithm,
-    pub m: usize,
-    pub sparsity: usize,
-    pub seed: u64,
+/// What can be had without training.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Baseline {
+    CountSketch,
+    RowMeans,
+    StackedSvd,
+    Aggregation,
+    DirectInterpolation,
+    /// The matrix that the user gave.
+    Start,
 }
 
-/// The losses are means over the matrices held out, and are those of what the algorithm returns.
+/// Each list of losses has one for each matrix held out, and they are those of what the algorithm returns.
 pub struct Learned {
     /// The m × n sketch, with its safeguard under it, or the n × m prolongation.
-    pub matrix: Matrix<f64>,
+    pub matrix: Sparse<f64>,
     /// Multisketch's d × m right sketch.
-    pub right: Option<Matrix<f64>>,
+    pub right: Option<Sparse<f64>>,
     /// One for each matrix that was trained.
     pub curves: Vec<Curve>,
-    pub test_loss: f64,
-    pub oblivious_loss: f64,
+    pub positions: Vec<Positions>,
+    pub m: usize,
+    pub parameters: usize,
+    /// The rows and columns of each example.
+    pub shape: (usize, usize),
+    pub training_count: usize,
+    pub losses: Vec<f64>,
+    /// The first does not look at the data at all.
+    pub baselines: Vec<(Baseline, Vec<f64>)>,
+    /// The mean of the least possible losses.
     pub optimal_loss: f64,
-}
-
-/// Each random choice has its own stream, so that no flag changes an unrelated choice.
-#[derive(Clone, Copy)]
-enum Stream {
-    Split,
-    Left,
-    Right,
-    Safeguard,
-    Unlearned,
-    RightHandSides,
-}
-
-impl Settings {
-    fn random(&self, stream: Stream) -> crate::numeric::Random {
-        crate::numeric::seeded(self.seed, stream as u64)
-    }
-}
-
-fn by_rows(matrix: &nalgebra::DMatrix<f64>) -> Matrix<f64> {
-    Matrix::from_fn(matrix.nrows(), matrix.ncols(), |i, j| matrix[(i, j)])
+    /// The mean share of the residual that a late two-grid cycle leaves.
+    pub convergence_factor: Option<f64>,
+    /// Everything that training could have returned.
+    pub class: Class,
 }

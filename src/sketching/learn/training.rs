@@ -1,12 +1,13 @@
 //! Adam on minibatches. Sums over instances have a fixed order, so the threads never change a result.
 
-use super::Schedule;
+use super::schedule::{Brake, Schedule};
+use crate::hooks::Stage;
 use crate::numeric::Random;
+use crate::refusal::Result;
 use nalgebra::{DMatrix, DVector};
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
-pub const BATCH: usize = 16;
 const MOMENTUM: f64 = 0.9;
 const SIZE_MEMORY: f64 = 0.99;
 
@@ -17,6 +18,19 @@ pub trait Model: Sync {
     fn pull_back(&self, weights: &DVector<f64>, gradient: DMatrix<f64>) -> DVector<f64>;
 }
 
+/// For instances that take the weights themselves, as one column.
+pub struct Bare;
+
+impl Model for Bare {
+    fn matrix(&self, weights: &DVector<f64>) -> DMatrix<f64> {
+        DMatrix::from_column_slice(weights.len(), 1, weights.as_slice())
+    }
+
+    fn pull_back(&self, _: &DVector<f64>, gradient: DMatrix<f64>) -> DVector<f64> {
+        gradient.column(0).into()
+    }
+}
+
 /// One instance's loss, as a function of the learned matrix.
 pub trait Instance: Sync {
     fn loss(&self, matrix: &DMatrix<f64>) -> f64;
@@ -24,7 +38,7 @@ pub trait Instance: Sync {
 }
 
 /// The mean of the loss that is trained: at the start, and then after each epoch.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize)]
 pub struct Curve {
     pub training: Vec<f64>,
     pub held_out: Vec<f64>,
@@ -48,47 +62,52 @@ pub fn mean(values: &[f64]) -> f64 {
     values.iter().sum::<f64>() / values.len() as f64
 }
 
-fn mean_loss(instances: &[&dyn Instance], matrix: &DMatrix<f64>) -> f64 {
+pub fn mean_loss(instances: &[impl Instance], matrix: &DMatrix<f64>) -> f64 {
     mean(&instances.par_iter().map(|instance| instance.loss(matrix)).collect::<Vec<f64>>())
 }
 
-/// The held-out instances are only measured: nothing is chosen by them. `tick` is called after each epoch.
+/// The held-out instances are only measured: nothing is chosen by them. `stage` advances after each epoch.
 pub fn train<T: Instance>(
     model: &dyn Model,
     start: DVector<f64>,
-    instances: &Split<T>,
+    Split { training, held_out }: &Split<T>,
     schedule: Schedule,
     random: &mut Random,
-    tick: &dyn Fn(),
-) -> (DMatrix<f64>, Curve) {
-    let Split { training, held_out } = instances.map(|instance| instance as &dyn Instance);
-    let (mut weights, mut order) = (start, training.clone());
-    let mut adam = Adam::new(weights.len());
+    stage: &Stage,
+) -> Result<(DMatrix<f64>, Curve)> {
+    let (mut weights, mut order) = (start, Vec::from_iter(training));
+    let batches = order.len().div_ceil(schedule.batch);
+    let (mut adam, mut brake) = (Adam::new(weights.len()), Brake::new(batches));
     let (mut best, mut curve) = (model.matrix(&weights), Curve::default());
-    let steps = (schedule.epochs * order.len().div_ceil(BATCH)) as f64;
+    let steps = schedule.epochs as f64 * batches as f64;
     for epoch in 0..=schedule.epochs {
         let matrix = model.matrix(&weights);
-        curve.training.push(mean_loss(&training, &matrix));
-        curve.held_out.push(mean_loss(&held_out, &matrix));
+        curve.training.push(mean_loss(training, &matrix));
+        curve.held_out.push(mean_loss(held_out, &matrix));
         if curve.training[epoch] < curve.training[curve.kept] {
             (best, curve.kept) = (matrix, epoch);
         }
-        if epoch == schedule.epochs {
+        if schedule.stops_when_flat {
+            brake.observe(&curve.training);
+        }
+        if epoch == schedule.epochs || brake.has_stopped() {
+            stage.advance((schedule.epochs - epoch) as u64)?;
             break;
         }
         order.shuffle(random);
-        for batch in order.chunks(BATCH) {
+        for batch in order.chunks(schedule.batch) {
             let gradient = model.pull_back(&weights, mean_gradient(batch, &model.matrix(&weights)));
             // The rate falls to zero, so that the batches' noise dies out.
-            let rate = schedule.rate * (1.0 - adam.steps / steps);
+            let rate = schedule.rate * brake.share_of_rate() * (1.0 - adam.steps / steps);
             adam.step(&mut weights, &gradient, rate);
+            stage.advance(0)?;
         }
-        tick();
+        stage.advance(1)?;
     }
-    (best, curve)
+    Ok((best, curve))
 }
 
-fn mean_gradient(batch: &[&dyn Instance], matrix: &DMatrix<f64>) -> DMatrix<f64> {
+fn mean_gradient(batch: &[&impl Instance], matrix: &DMatrix<f64>) -> DMatrix<f64> {
     let gradients: Vec<DMatrix<f64>> = batch.par_iter().map(|instance| instance.gradient(matrix)).collect();
     gradients.iter().fold(matrix * 0.0, |sum, gradient| sum + gradient) / batch.len() as f64
 }
@@ -162,14 +181,24 @@ pub mod tests {
         }
     }
 
+    fn trained(epochs: usize, stops_when_flat: bool) -> (DMatrix<f64>, Curve) {
+        let split = Split { training: vec![Target(2.0), Target(4.0)], held_out: vec![Target(1.0)] };
+        let schedule = Schedule { epochs, batch: 2, rate: 0.1, stops_when_flat };
+        let stage = crate::hooks::Hooks::default().stage("", None);
+        train(&Bare, vec![1.0].into(), &split, schedule, &mut seeded(0, 0), &stage).unwrap()
+    }
+
     #[test]
     fn training_finds_the_minimum_without_looking_at_what_is_held_out() {
-        let (model, start) = super::super::pattern::Pattern::prolongation(1, 1, 1);
-        let split = Split { training: vec![Target(2.0), Target(4.0)], held_out: vec![Target(1.0)] };
-        let (matrix, curve) =
-            train(&model, start, &split, Schedule { epochs: 300, rate: 0.1 }, &mut seeded(0, 0), &|| ());
+        let (matrix, curve) = trained(300, false);
         assert!((matrix[0] - 3.0).abs() < 1e-3);
         assert_eq!((curve.training.len(), curve.training[0], curve.held_out[0]), (301, 5.0, 0.0));
         assert_eq!(curve.held_out[curve.kept], Target(1.0).loss(&matrix));
+    }
+
+    #[test]
+    fn training_stops_when_its_curve_is_flat() {
+        let (matrix, curve) = trained(100_000, true);
+        assert!((matrix[0] - 3.0).abs() < 1e-3 && curve.training.len() < 1000);
     }
 }

@@ -1,12 +1,15 @@
 //! Analyses a .gj program.
 
 use super::error::{Error, Result};
-use crate::gj::analysis::{Summary, Verdict, analyze, prove};
-use crate::gj::bounds::Accuracy;
+use crate::certificate;
+use crate::gj::analysis::{Summary, Verdict, prove};
 use crate::gj::interp::{Limits, SizedProgram, with_deep_stack};
 use crate::gj::lang::Source;
+use crate::io::Input;
+use crate::jobs::analyze::{Options, list};
 use crate::numeric::{Rational, parse_exact};
-use crate::{certificate, report};
+use crate::refusal::Setting;
+use crate::report::Report;
 use std::fmt;
 
 /// An algorithm in the .gj language. It is `gjcheck analyze` with the default seed and limits.
@@ -64,11 +67,19 @@ impl Program {
     /// ```
     pub fn analyze(&self) -> Result<Bound> {
         self.compiled(|program| {
-            let analysis = analyze(program, 0)?;
+            let listed = list(
+                program.clone(),
+                &Options::new(Input::text(&self.name, self.text.clone())),
+                &program.hooks,
+            )?;
             Ok(Bound {
-                claims_are_proved: analysis.claims.iter().all(|claim| claim.verdict == Verdict::Proved),
-                report: report::analysis::text(program, &analysis, &Accuracy::default(), false),
-                summary: analysis.summary,
+                claims_are_proved: listed
+                    .analysis
+                    .claims
+                    .iter()
+                    .all(|claim| claim.verdict == Verdict::Proved),
+                report: listed.text(Setting::plain),
+                summary: listed.analysis.summary,
             })
         })
     }
@@ -101,7 +112,7 @@ impl Bound {
     /// An upper bound on the pseudo-dimension, from the worst single instance: `per_instance.pdim_upper`.
     pub fn dimension(&self) -> u64 {
         // The limits on parameters and on the bits of a degree keep it far below 2^64.
-        u64::try_from(&self.summary.per_instance_complexity().pdim_upper()).unwrap_or(u64::MAX)
+        u64::try_from(&self.summary.pdim_upper()).unwrap_or(u64::MAX)
     }
 
     /// How many real numbers are learned.

@@ -1,14 +1,15 @@
 //! The certificate of a bound: the analyser's graph and paths, renumbered for the checker.
 
 use super::Certificate;
-use crate::gj::analysis::{Origin, PathStep, Proof, Scalar};
+use crate::gj::analysis::{Origin, PathStep, Proof, Scalar, finite_domains};
+use crate::gj::bounds::{Accuracy, SampleClaim};
 use crate::gj::graph::{AtomId, Graph, IndexSet, NodeId, Op, Polynomial};
 use crate::gj::interp::{Operation, SizedProgram};
-use crate::io::json::{count, exact, inline};
+use crate::io::json::{exact, inline};
+use crate::numeric::{Natural, serial};
 use gjcheck_checker::program_digest;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
-use serde_json::{Value, json};
 use std::collections::BTreeMap;
 
 type Term = (String, Vec<(u32, u32)>);
@@ -18,6 +19,8 @@ pub struct Evidence {
     made_by: &'static str,
     program_digest: String,
     variables: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    domains: Vec<(usize, usize)>,
     polynomials: Vec<Vec<Term>>,
     factorings: Vec<(usize, Vec<(usize, u32)>)>,
     circuit: Vec<Entry>,
@@ -72,33 +75,62 @@ struct Numbering<'g> {
     factorings: IndexSet<usize>,
 }
 
-pub fn bound(program: &SizedProgram, proof: &Proof) -> Certificate<Value, Evidence> {
-    let summary = proof.summary(program);
-    let (all, per_instance) = (summary.complexity(), summary.per_instance_complexity());
-    let constants: BTreeMap<String, String> =
-        program.constants.iter().map(|(name, value)| (name.clone(), inline(&value.map(exact)))).collect();
-    let (source, assumptions) =
-        (&program.program.source.text, [summary.assumptions, summary.restrictions].concat());
-    let claims = json!({
-        "pdim_upper": count(&all.pdim_upper()),
-        "parameters": all.parameters,
-        "degree": count(&all.degree),
-        "polynomials": count(&all.polynomials),
-        "per_instance": { "pdim_upper": count(&per_instance.pdim_upper()), "polynomials": count(&per_instance.polynomials) },
-        "assumptions": assumptions,
-        "constants": constants,
-        "source": source,
-    });
-    Certificate::new(
-        super::Kind::Bound,
-        claims,
-        evidence(proof, program_digest(source, &constants, &assumptions)),
-    )
-    .calling(&program.program)
-    .within(program.limits)
+#[derive(Serialize)]
+pub struct Claims {
+    #[serde(serialize_with = "serial::count")]
+    pdim_upper: Natural,
+    parameters: u64,
+    #[serde(serialize_with = "serial::count")]
+    degree: Natural,
+    #[serde(serialize_with = "serial::count")]
+    polynomials: Natural,
+    per_instance: PerInstance,
+    /// They follow from the cuts of the worst instance.
+    samples: SampleClaim,
+    assumptions: Vec<String>,
+    constants: BTreeMap<String, String>,
+    source: String,
 }
 
-fn evidence(proof: &Proof, program_digest: String) -> Evidence {
+#[derive(Serialize)]
+struct PerInstance {
+    #[serde(serialize_with = "serial::count")]
+    pdim_upper: Natural,
+    #[serde(serialize_with = "serial::count")]
+    polynomials: Natural,
+}
+
+/// With the sample counts for the default accuracy.
+pub fn bound(program: &SizedProgram, proof: &Proof) -> Certificate<Claims, Evidence> {
+    bound_at(program, proof, &Accuracy::default())
+}
+
+pub fn bound_at(program: &SizedProgram, proof: &Proof, accuracy: &Accuracy) -> Certificate<Claims, Evidence> {
+    let summary = proof.summary(program);
+    let claims = Claims {
+        pdim_upper: summary.overall.patterns.pdim_upper(),
+        samples: summary.patterns().samples(accuracy).claim(),
+        per_instance: PerInstance {
+            pdim_upper: summary.pdim_upper(),
+            polynomials: summary.per_instance.polynomials,
+        },
+        parameters: summary.parameters,
+        degree: summary.predicate_degree.upper.0,
+        polynomials: summary.polynomials,
+        assumptions: [summary.assumptions, summary.restrictions].concat(),
+        constants: program
+            .constants
+            .iter()
+            .map(|(name, value)| (name.clone(), inline(&value.map(exact))))
+            .collect(),
+        source: program.program.source.text.clone(),
+    };
+    let evidence =
+        evidence(program, proof, program_digest(&claims.source, &claims.constants, &claims.assumptions));
+    Certificate::new(super::Kind::Bound, claims, evidence).calling(&program.program).within(program.limits)
+}
+
+fn evidence(program: &SizedProgram, proof: &Proof, program_digest: String) -> Evidence {
     let (circuit, entries, polynomials, factorings) = Default::default();
     let mut numbering = Numbering { graph: &proof.graph, circuit, entries, polynomials, factorings };
     numbering.operations(proof.operations);
@@ -154,6 +186,7 @@ fn evidence(proof: &Proof, program_digest: String) -> Evidence {
             .filter_map(|&atom| proof.graph.polynomial(atom))
             .map(terms)
             .collect(),
+        domains: finite_domains(program).collect(),
         factorings,
         sets: sets.collect(),
         steps: steps.collect(),

@@ -8,7 +8,7 @@ mod ideal;
 mod limits;
 mod shattering;
 
-pub use bound::bound;
+pub use bound::{bound, bound_at};
 pub use checking::check;
 pub use closed_form::closed_form;
 pub use data::{points_in, read_points};

@@ -1,17 +1,14 @@
 //! `gjcheck analyze`: the measures of a program, and the bounds that follow.
 
+use super::Outcome;
 use super::accuracy::AccuracyArgs;
 use super::page::PageArgs;
 use super::program::ProgramArgs;
-use super::{Outcome, Status};
-use crate::certificate;
-use crate::cli::warning::warn;
-use crate::gj::analysis::{Analysis, Verdict, analyze};
-use crate::gj::interp::SizedProgram;
-use crate::gj::shatter::{Goal, search};
-use crate::io::write_whole;
+use super::terminal::hooks;
+use crate::io::{Input, write_whole};
+use crate::jobs::analyze::{Options, analyze};
 use crate::refusal::Result;
-use crate::report::{analysis as report, dot, html, latex};
+use crate::report::{Report, dot};
 use std::path::PathBuf;
 
 /// Bound the pseudo-dimension and the sample count of a .gj program
@@ -19,7 +16,7 @@ use std::path::PathBuf;
 #[command(after_help = "Example:\n  gjcheck analyze examples/minimum.gj --set t=60 --explain")]
 pub struct Args {
     /// The .gj program
-    file: PathBuf,
+    file: Input,
     #[command(flatten)]
     accuracy: AccuracyArgs,
     /// Exit with 0 when a claim is likely, though not proved
@@ -44,42 +41,19 @@ pub struct Args {
 }
 
 pub fn run(args: Args, seed: u64) -> Result<Outcome> {
-    let accuracy = args.accuracy.validated()?;
-    args.page.check(Some(&args.file), &[args.certificate.as_deref(), args.dot.as_deref()])?;
-    let program = args.program.load(&args.file)?;
-    let analysis = analyze(&program, seed)?;
-    if let Some(path) = &args.certificate {
-        certificate::bound(&program, &analysis.proof).write(path, &crate::cli::terminal::hooks())?;
-    }
-    if let Some(path) = &args.dot {
-        write_whole(path, |out| dot::write(out, &program, &analysis.proof))?;
-    }
-    args.page
-        .write(|| html::analysis(&program, &analysis, &accuracy, shattered(&program, &analysis, seed)))?;
-    let summary = &analysis.summary;
-    warn(&args.file, report::emptiness(summary));
-    let has = |verdict: Verdict| analysis.claims.iter().any(|claim| claim.verdict == verdict);
-    let may_be_empty = summary.some_run_finished == Some(false) && !summary.assumptions.is_empty();
-    let status = if has(Verdict::Refuted) {
-        Status::Refuted
-    } else if has(Verdict::Open) || (has(Verdict::Likely) && !args.accept_likely) || may_be_empty {
-        Status::Undecided
-    } else {
-        Status::Done
+    args.page.check(args.file.path(), &[args.certificate.as_deref(), args.dot.as_deref()])?;
+    let options = Options {
+        program: args.program.options(args.file),
+        accuracy: args.accuracy.validated()?,
+        accept_likely: args.accept_likely,
+        explain: args.explain,
+        certificate: args.certificate,
+        seed,
     };
-    let mut json = report::json(summary, &accuracy);
-    json.insert("claims".into(), report::claims_json(&program, &analysis.claims));
-    json.insert("blame".into(), report::blame_json(&program, &analysis, args.explain));
-    json.insert("some_run_finished".into(), summary.some_run_finished.into());
-    let text = report::text(&program, &analysis, &accuracy, args.explain);
-    let document = args.latex.then(|| latex::analysis(&program, &analysis, &accuracy));
-    Ok(Outcome { json: json.into(), text, status }.with_latex(document))
-}
-
-/// The page's lower bound. A search that passes a limit gives none, and leaves the upper bounds as they are.
-fn shattered(program: &SizedProgram, analysis: &Analysis, seed: u64) -> u64 {
-    const STEPS: u64 = 1_000_000;
-    let size = u64::try_from(&analysis.summary.per_instance_complexity().pdim_upper()).unwrap_or(u64::MAX);
-    search(program, Goal { size, effort: STEPS }, seed)
-        .map_or(0, |searched| searched.set.instances.len() as u64)
+    let listed = analyze(&options, &hooks())?;
+    if let Some(path) = &args.dot {
+        write_whole(path, |out| dot::write(out, &listed.program, &listed.analysis.proof))?;
+    }
+    args.page.write_report(&listed)?;
+    Ok(Outcome::of(&listed)?.with_latex(args.latex.then(|| listed.latex()).flatten()))
 }

@@ -3,6 +3,7 @@
 mod accuracy;
 mod algorithm;
 mod analyze;
+mod bound;
 mod choice;
 mod hunt;
 mod learn;
@@ -46,6 +47,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Analyze(analyze::Args),
+    Bound(bound::Args),
     Run(run::Args),
     Show(show::Args),
     Sweep(sweep::Args),
@@ -76,6 +78,7 @@ enum Mode {
 fn dispatch(command: Command, seed: u64) -> Result<Outcome> {
     match command {
         Command::Analyze(args) => analyze::run(args, seed),
+        Command::Bound(args) => bound::run(args, seed),
         Command::Run(args) => run::run(args, seed),
         Command::Show(args) => show::run(args, seed),
         Command::Sweep(args) => sweep::run(args, seed),

@@ -4,6 +4,8 @@
 //! cancellation go through its [`Hooks`](crate::hooks::Hooks).
 
 pub mod algorithm;
+pub mod analyze;
+pub mod bound;
 pub mod hunt;
 pub mod learn;
 pub mod matrix_limits;

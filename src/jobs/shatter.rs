@@ -208,7 +208,7 @@ fn found(file: &Input, options: &Options, hooks: &Hooks) -> Result<Found> {
 fn upper_bound(program: &SizedProgram) -> Option<u64> {
     let limits = Limits { steps: program.limits.steps.min(MOST_ANALYSER_STEPS), ..program.limits };
     let proof = prove(&SizedProgram { limits, ..program.clone() }).ok()?;
-    u64::try_from(&proof.summary(program).per_instance_complexity().pdim_upper()).ok()
+    u64::try_from(&proof.summary(program).pdim_upper()).ok()
 }
 
 /// `values` starts with one number for each variable of this role.

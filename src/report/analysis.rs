@@ -1,102 +1,106 @@
-//! An analysis as JSON and as text.
+//! What an analysis concludes, and its report as text.
 
+use super::finding::{self, Finding, Sentence, sentence};
+use super::guarantees::{self, counted};
 use super::printable::printable;
-use crate::gj::analysis::{Analysis, Blame, JudgedClaim, Measured, Summary, Verdict};
-use crate::gj::bounds::{Accuracy, Samples, classic_pdim_upper};
+use super::{Report, html, latex};
+use crate::gj::analysis::{Blame, JudgedClaim, Measured, Summary, Verdict};
+use crate::gj::bounds::Accuracy;
 use crate::gj::interp::SizedProgram;
 use crate::gj::lang::Measure;
-use crate::io::json::{count, exact, point_json, point_text};
+use crate::io::json::point_text;
+use crate::jobs::analyze::{AnalysisKeys, ClaimKeys, Listed, emptiness, examples, loss_outside_range};
 use crate::numeric::Natural;
-use serde_json::{Map, Value, json};
+use crate::refusal::{Spelling, setting};
+use serde_json::{Map, Value};
 
 const WITNESSES_SHOWN: usize = 3;
 const LINES_BLAMED: usize = 5;
-const PREDICATES_WRITTEN_OUT: usize = 3;
 
-/// The *analysis* keys.
 pub fn json(summary: &Summary, accuracy: &Accuracy) -> Map<String, Value> {
-    let measured = |Measured { lower, likely, upper }: &Measured| json!({ "lower": count(&lower.0), "likely": count(&likely.0), "upper": count(&upper.0) });
-    let (complexity, per_instance) = (summary.complexity(), summary.per_instance_complexity());
-    let keys = json!({
-        "parameters": summary.parameters,
-        "degree": measured(&summary.degree),
-        "predicate_degree": measured(&summary.predicate_degree),
-        "predicates": measured(&summary.predicates),
-        "polynomials": count(&summary.polynomials),
-        "pdim_upper": count(&complexity.pdim_upper()),
-        "pdim_upper_likely": count(&summary.likely_pdim_upper().0),
-        "failure_probability": summary.failure_probability,
-        "classic": {
-            "steps": count(&summary.steps),
-            "pdim_upper": count(&classic_pdim_upper(summary.parameters, &summary.steps)),
-        },
-        "samples": samples_json(&complexity.samples(accuracy), accuracy),
-        "per_instance": {
-            "predicates": count(&summary.per_instance.predicates),
-            "polynomials": count(&per_instance.polynomials),
-            "pdim_upper": count(&per_instance.pdim_upper()),
-            "samples": samples_json(&per_instance.samples(accuracy), accuracy),
-        },
-        "assumptions": summary.assumptions,
-        "restrictions": summary.restrictions,
-    });
-    if let Value::Object(keys) = keys { keys } else { Map::new() }
-}
-
-/// The `samples` key: how many suffice, and for what.
-pub(super) fn samples_json(samples: &Samples, accuracy: &Accuracy) -> Value {
-    json!({
-        "count": count(&samples.count),
-        "uniform_count": count(&samples.uniform_count),
-        "eps": exact(&accuracy.eps),
-        "delta": exact(&accuracy.delta),
-        "range": [exact(&accuracy.low), exact(&accuracy.high)],
-        "excess_risk": samples.excess_risk,
-    })
+    match serde_json::to_value(AnalysisKeys::new(summary, accuracy)) {
+        Ok(Value::Object(keys)) => keys,
+        _ => Map::new(),
+    }
 }
 
 pub fn claims_json(program: &SizedProgram, claims: &[JudgedClaim]) -> Value {
-    let one = |JudgedClaim { claim, verdict, witnesses }: &JudgedClaim| {
-        json!({
-            "line": claim.line,
-            "measure": claim.measure.name(),
-            "bound": exact(&claim.bound),
-            "verdict": verdict.name(),
-            "witnesses": witnesses.iter().map(|point| point_json(program, point)).collect::<Value>(),
-        })
-    };
-    claims.iter().map(one).collect()
+    serde_json::to_value(ClaimKeys::of(program, claims)).unwrap_or_default()
 }
 
-/// With `explain`, each line has a few of its predicates written out.
-pub fn blame_json(program: &SizedProgram, analysis: &Analysis, explain: bool) -> Value {
-    let one = |blame: &Blame| {
-        let mut keys = json!({
-            "line": blame.line,
-            "degree": count(&blame.degree),
-            "predicate_degree": count(&blame.predicate_degree),
-            "predicates": blame.predicates,
-        });
-        if explain {
-            keys["examples"] = examples(program, analysis, blame.line).into();
+impl Listed {
+    /// The dimension and the sample counts of the worst instance, each with the hypotheses that it needs.
+    pub(super) fn findings(&self) -> Vec<Finding> {
+        let (summary, best) = (&self.analysis.summary, &self.keys.per_instance);
+        let (assumed, finishing) = (guarantees::assumptions(summary), guarantees::finishing(summary));
+        let samples = guarantees::samples(&best.samples.samples).into_iter();
+        let samples = samples.map(|found| found.under(finishing.clone()));
+        let all = [guarantees::dimension(&best.pdim_upper)].into_iter().chain(samples);
+        all.map(|found| Finding { hypotheses: [assumed.clone(), found.hypotheses].concat(), ..found })
+            .collect()
+    }
+
+    /// What fixes the answer on one instance: `1 cut of degree 1, in 3 parameters`.
+    pub(super) fn basis(&self) -> Sentence {
+        let AnalysisKeys { parameters, tested_parameters, per_instance, .. } = &self.keys;
+        let finite: u64 = self.analysis.summary.space.finite.values().sum();
+        sentence![
+            guarantees::cuts(&per_instance.cuts),
+            ", in ",
+            if tested_parameters < parameters {
+                format!("{tested_parameters} of the ")
+            } else {
+                String::new()
+            },
+            counted(&(*parameters).into(), "parameter"),
+            if finite > 0 { format!(", {finite} of them with a finite domain") } else { String::new() }
+        ]
+    }
+
+    /// Reasons to think that a hypothesis of the findings fails. They hold no text of the user's.
+    pub(super) fn cautions(&self) -> Vec<String> {
+        let out_of_range = loss_outside_range(&self.analysis, &self.options.accuracy);
+        let empty = emptiness(&self.analysis.summary).map(String::from);
+        empty.into_iter().chain(out_of_range.map(|remark| remark.reason.to_string())).collect()
+    }
+
+    /// Where the bound comes from, and what other counts would give.
+    fn comparisons(&self) -> String {
+        let AnalysisKeys { pdim_upper, pdim_upper_likely, classic, per_instance, .. } = &self.keys;
+        let mut text = format!("The bound is from {}.\n", self.basis().plain());
+        if per_instance.pdim_upper < *pdim_upper {
+            let predicates = &per_instance.predicates;
+            text += &format!("  that is on the worst single instance (predicates {predicates})\n");
+            text += &format!("  counting the predicates of all instances together: ≤ {pdim_upper}\n");
         }
-        keys
-    };
-    analysis.summary.blame.iter().map(one).collect()
+        if *pdim_upper_likely < per_instance.pdim_upper {
+            text += &format!("  likely, but not proved: ≤ {pdim_upper_likely}\n");
+        }
+        text + &format!("  the classic O(nT) bound, at T = {}: ≤ {}\n", classic.steps, classic.pdim_upper)
+    }
 }
 
-pub(super) fn examples(
-    program: &SizedProgram,
-    Analysis { proof, .. }: &Analysis,
-    line: usize,
-) -> Vec<String> {
-    let speller = proof.speller(program);
-    proof
-        .census
-        .predicates_on(line)
-        .take(PREDICATES_WRITTEN_OUT)
-        .map(|predicate| speller.product(predicate))
-        .collect()
+impl Report for Listed {
+    fn text(&self, spelling: Spelling) -> String {
+        let (program, summary) = (&self.program, &self.analysis.summary);
+        let sections = [
+            format!("{}: {}", printable(&program.program.source.name), finding::text(&self.findings())),
+            self.cautions().iter().map(|caution| format!("Warning: {caution}.\n")).collect(),
+            self.comparisons(),
+            measures_table(summary) + &footnote(summary),
+            titled("Claims", self.analysis.claims.iter().map(|claim| claim_text(program, claim))),
+            if self.options.explain { outline(self) } else { worst_lines(program, summary, spelling) },
+        ];
+        sections.into_iter().filter(|section| !section.is_empty()).collect::<Vec<_>>().join("\n")
+    }
+
+    fn page(&self, _spelling: Spelling) -> Option<html::Page> {
+        Some(html::analysis(self))
+    }
+
+    fn latex(&self) -> Option<String> {
+        Some(latex::analysis(self))
+    }
 }
 
 /// The headings, and then a row for each measure. `spelt` writes an upper bound.
@@ -125,66 +129,9 @@ pub fn sample_assumptions(Accuracy { low, high, .. }: &Accuracy) -> String {
     )
 }
 
-/// Why the bounds may say nothing, if no run was seen to finish.
-pub fn emptiness(summary: &Summary) -> Option<&'static str> {
-    (summary.some_run_finished == Some(false)).then_some(if summary.assumptions.is_empty() {
-        "no point was found on which a run finishes, so nothing is witnessed; each run tried divided by zero or grew too long"
-    } else {
-        "no point was found that meets the assumptions and finishes; if there is none, every bound is empty"
-    })
-}
-
-pub fn text(program: &SizedProgram, analysis: &Analysis, accuracy: &Accuracy, explain: bool) -> String {
-    let summary = &analysis.summary;
-    let sections = [
-        emptiness(summary).map_or(String::new(), |warning| format!("Warning: {warning}.\n")),
-        headline(&printable(&program.program.source.name), summary, accuracy),
-        measures_table(summary) + &footnote(summary),
-        titled("Claims", analysis.claims.iter().map(|claim| claim_text(program, summary, claim))),
-        if explain { outline(program, analysis) } else { worst_lines(program, summary) },
-        titled(
-            "Assumed",
-            summary
-                .assumptions
-                .iter()
-                .chain(&summary.restrictions)
-                .map(|text| format!("  {}\n", printable(text))),
-        ),
-        sample_assumptions(accuracy),
-    ];
-    sections.into_iter().filter(|section| !section.is_empty()).collect::<Vec<_>>().join("\n")
-}
-
 fn titled(title: &str, lines: impl Iterator<Item = String>) -> String {
     let lines: String = lines.collect();
     if lines.is_empty() { lines } else { format!("{title}:\n{lines}") }
-}
-
-fn headline(name: &str, summary: &Summary, accuracy: &Accuracy) -> String {
-    let (all, best) = (summary.complexity(), summary.per_instance_complexity());
-    let (dimension, over_all) = (best.pdim_upper(), all.pdim_upper());
-    let mut text = format!("{name}: pseudo-dimension ≤ {dimension}, proved\n");
-    let (n, degree, polynomials) = (best.parameters, &best.degree, &best.polynomials);
-    text += &format!("  from: parameters {n}, degree {degree}, polynomials {polynomials}");
-    text += &if *polynomials < all.polynomials {
-        let predicates = &summary.per_instance.predicates;
-        format!(
-            ", on the worst single instance (predicates {predicates})\n  counting the predicates of all instances together: ≤ {over_all}\n"
-        )
-    } else {
-        "\n".to_string()
-    };
-    let likely = summary.likely_pdim_upper().0;
-    if likely < dimension {
-        text += &format!("  likely, but not proved: ≤ {likely}\n");
-    }
-    let classic = classic_pdim_upper(summary.parameters, &summary.steps);
-    text += &format!("  the classic O(nT) bound, at T = {}: ≤ {classic}\n", summary.steps);
-    let Accuracy { eps, delta, .. } = accuracy;
-    text + &format!(
-        "  samples for an excess risk of {eps}, with probability 1 − {delta}: {}\n",
-        best.samples(accuracy).count
-    )
 }
 
 pub(super) fn footnote(summary: &Summary) -> String {
@@ -204,10 +151,9 @@ pub(super) fn footnote(summary: &Summary) -> String {
 
 pub(super) fn claim_text(
     program: &SizedProgram,
-    summary: &Summary,
-    JudgedClaim { claim, verdict, witnesses }: &JudgedClaim,
+    JudgedClaim { claim, verdict, measured, witnesses }: &JudgedClaim,
 ) -> String {
-    let Measured { lower, upper, .. } = summary.measure(claim.measure);
+    let Measured { lower, upper, .. } = measured;
     let detail = match verdict {
         Verdict::Proved => String::new(),
         Verdict::Refuted => format!("; exact runs reach {}", lower.0),
@@ -216,7 +162,9 @@ pub(super) fn claim_text(
     let (name, bound) = (claim.measure.name(), claim.bound.to_string());
     let formula = printable(&claim.formula);
     let value = if bound == claim.formula { String::new() } else { format!(" = {bound}") };
-    let mut text = format!("  line {}: {name} <= {formula}{value}: {}{detail}\n", claim.line, verdict.name());
+    let scope = if claim.per_instance { "per_instance " } else { "" };
+    let mut text =
+        format!("  line {}: {scope}{name} <= {formula}{value}: {}{detail}\n", claim.line, verdict.name());
     text.extend(
         witnesses
             .iter()
@@ -225,12 +173,12 @@ pub(super) fn claim_text(
     );
     if witnesses.len() > WITNESSES_SHOWN {
         text +=
-            &format!("    and at {} more points, which --json lists\n", witnesses.len() - WITNESSES_SHOWN);
+            &format!("    and at {} more points, which the JSON lists\n", witnesses.len() - WITNESSES_SHOWN);
     }
     text
 }
 
-fn worst_lines(program: &SizedProgram, summary: &Summary) -> String {
+fn worst_lines(program: &SizedProgram, summary: &Summary, spelling: Spelling) -> String {
     let (source, mut lines) = (program.program.source.excerpts(), summary.blame.iter().collect::<Vec<_>>());
     lines.sort_by_key(|blame| std::cmp::Reverse((blame.predicates > 0, &blame.degree, blame.predicates)));
     lines.truncate(LINES_BLAMED);
@@ -246,21 +194,22 @@ fn worst_lines(program: &SizedProgram, summary: &Summary) -> String {
     };
     let heading = (!lines.is_empty()).then(|| "  line  degree  predicates\n".to_string());
     titled(
-        "The lines that cost most (--explain has every test)",
+        &format!("The lines that cost most ({} has every test)", spelling(setting("explain"))),
         heading.into_iter().chain(lines.iter().map(row)),
     )
 }
 
-fn outline(program: &SizedProgram, analysis: &Analysis) -> String {
+fn outline(Listed { program, analysis, .. }: &Listed) -> String {
     let source = program.program.source.excerpts();
     let group = |Blame { line, predicate_degree, predicates, .. }: &Blame| {
         let mut text = format!(
             "  line {line}: {}\n    predicates: {predicates}, of degree ≤ {predicate_degree}\n",
             printable(&source(*line))
         );
-        text.extend(examples(program, analysis, *line).iter().map(|example| format!("      {example}\n")));
-        if *predicates > PREDICATES_WRITTEN_OUT {
-            text += &format!("      and {} more\n", predicates - PREDICATES_WRITTEN_OUT);
+        let examples = examples(program, analysis, *line);
+        text.extend(examples.iter().map(|example| format!("      {example}\n")));
+        if *predicates > examples.len() {
+            text += &format!("      and {} more\n", predicates - examples.len());
         }
         text
     };

@@ -2,10 +2,12 @@
 
 pub mod algorithms;
 pub mod analysis;
+mod bound;
 mod classification;
 mod digits;
 pub mod dot;
 pub mod finding;
+pub mod guarantees;
 mod held_out;
 pub mod html;
 pub mod hunting;

@@ -34,7 +34,7 @@ pub fn json(sweep: &Sweep, accuracy: &Accuracy) -> Value {
             }
             Finding::Algorithm(bounds) => {
                 let mut best = MethodKeys::new(bounds.best(), bounds.accuracy());
-                best.samples = bounds.samples();
+                best.analysis.samples.samples = bounds.samples();
                 if let Value::Object(best) = json!(best) {
                     keys.extend(best);
                 }
@@ -123,7 +123,7 @@ pub(super) fn cells<'s>(
         cells.extend(Measure::ALL.map(|measure| upper_bound(&summary.measure(measure).upper.0)));
         match &row.finding {
             Finding::Program { .. } => {
-                let complexity = summary.per_instance_complexity();
+                let complexity = summary.patterns();
                 cells.extend(
                     [complexity.pdim_upper(), complexity.samples(accuracy).count].iter().map(upper_bound),
                 );

@@ -19,7 +19,7 @@ fn a_proposition_has_every_hypothesis() {
     let scratch = Scratch::new();
     scratch.write(
         "assumes.gj",
-        "const t = 2\nparam x\ninput a in {0, 1}, r\nassume x > 0\nreturn a + 1 / x^t >= r\n",
+        "const t = 2\nparam x\ninput a in {0, 1}, r\nassume x > 0\nreturn a + 1 / (x - 1)^t >= r\n",
     );
     let line = "analyze assumes.gj --set t=3 --eps 1/3 --delta 0.01 --range -1..2";
     let best = &scratch.json(line)["per_instance"];
@@ -31,10 +31,10 @@ fn a_proposition_has_every_hypothesis() {
             "divides by no zero",
             r"\texttt{x\ >\ 0}",
             r"\texttt{a\ in\ \symbol{123}0,\ 1\symbol{125}}",
-            &format!("is at most ${}$", best["pdim_upper"]),
-            "lies in $[-1, 2]$",
-            &format!("$1 - 0.01$ over ${}$ or more independent", best["samples"]["count"]),
-            "within $1/3$",
+            &format!(r"pseudo-dimension $\le {}$", best["pdim_upper"]),
+            "a loss in $[-1, 2]$",
+            &format!("${}$ samples: an excess risk of at most $1/3$", best["samples"]["count"]),
+            "probability $1 - 0.01$",
         ],
     );
 }

@@ -1,71 +1,143 @@
-//! Counts the predicates: over all instances, and on the worst one.
+//! Counts the predicates and their cuts: over all instances, and on the worst one.
 
-use super::super::{Checked, wrong};
-use super::item;
-use super::paths::{Facts, Paths};
-use super::sets::Values;
+use super::cuts::{Degrees, Questions, Space};
+use super::evidence::{CaseSplit, Certificate, Edge};
+use super::ids::{CaseId, Id, List, ProductId, StepId};
+use super::signs::{Fact, Facts, Signs};
+use super::steps::{Paths, Test};
+use crate::number::words;
+use crate::patterns::Cuts;
+use crate::{Checked, wrong};
+use num_bigint::BigInt;
 use num_traits::Zero;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
-pub struct Counter<'c> {
+/// What fixes the answer on some instances, counted in two ways.
+#[derive(Default)]
+pub struct Count {
+    pub polynomials: usize,
+    pub cuts: Cuts,
+}
+
+pub struct Measures {
+    /// The largest degree of a predicate.
+    pub degree: BigInt,
+    pub space: Space,
+    pub all: Count,
+    /// It serves each single instance.
+    pub worst: Count,
+}
+
+type Predicates = HashMap<ProductId, Questions>;
+
+struct Counter<'c> {
     paths: &'c Paths<'c>,
-    /// Whether a predicate lies at each step or after it.
-    matters: Vec<bool>,
+    /// Whether a predicate lies at each step or after it. No walk goes further.
+    matters: List<StepId, bool>,
+    degrees: HashMap<ProductId, Degrees>,
+}
+
+pub fn measure(paths: &Paths, certificate: &Certificate) -> Checked<Measures> {
+    let (atoms, mut counter) = (&paths.values.circuit.atoms, Counter::new(paths));
+    let predicates = counter.predicates(&Facts::default())?;
+    Ok(Measures {
+        degree: predicates
+            .keys()
+            .map(|&predicate| atoms.degree(predicate))
+            .max()
+            .cloned()
+            .unwrap_or_default(),
+        space: Space::new(&atoms.parameters_in(predicates.keys().copied()), &certificate.domains),
+        all: counter.count(&predicates)?,
+        worst: counter.worst_case(&certificate.cases)?,
+    })
 }
 
 impl<'c> Counter<'c> {
-    pub fn new(paths: &'c Paths<'c>) -> Self {
-        let mut matters = vec![false; paths.steps.len()];
-        for (index, step) in paths.steps.iter().enumerate().rev() {
-            let counts = step.counted_value().is_some_and(|value| !paths.values.is_free[value]);
-            matters[index] = counts || paths.next[index].iter().flatten().any(|&next| matters[next]);
+    fn new(paths: &'c Paths<'c>) -> Self {
+        let mut matters = paths.steps.each(false);
+        for (id, step) in paths.steps.iter().rev() {
+            let counts = step.counted_value().is_some_and(|value| !paths.values.all[value].is_free);
+            matters[id] = counts || paths.next[id].iter().flatten().any(|&next| matters[next]);
         }
-        Self { paths, matters }
+        Self { paths, matters, degrees: HashMap::new() }
     }
 
     /// Rule: a predicate is the product of a counted test, if that may depend on a parameter. These are the
     /// ones that can be reached on an instance of which `facts` hold.
-    pub fn predicates(&self, facts: &Facts) -> Checked<HashSet<usize>> {
-        let Paths { steps, values: Values { circuit, is_free, .. }, next } = self.paths;
-        let (mut pending, mut seen, mut predicates) = (vec![0], HashSet::from([0]), HashSet::new());
+    fn predicates(&self, facts: &Facts) -> Checked<Predicates> {
+        let (paths, circuit) = (self.paths, &self.paths.values.circuit);
+        let (mut pending, mut seen) = (vec![StepId::START], HashSet::from([StepId::START]));
+        let mut predicates = Predicates::new();
         while let Some(step) = pending.pop() {
-            let tested = self.paths.tested(step).unwrap_or_default();
-            circuit.meter.spend(16 * (1 + tested.len() + next[step].len()))?;
-            let counted = tested.iter().filter(|&&entry| !steps[step].assumed && !is_free[entry]);
-            predicates.extend(counted.map(|&entry| circuit.forms[entry].1));
-            for (outcome, next) in next[step].iter().enumerate() {
-                let possible = self.paths.lesson(step, outcome, facts).is_none_or(|(_, signs)| signs != 0);
-                pending.extend(next.filter(|&next| possible && self.matters[next] && seen.insert(next)));
+            circuit.meter.spend(16 * (1 + paths.next[step].len()))?;
+            if let Some(Test { comparison, members }) =
+                paths.test(step).filter(|_| !paths.steps[step].assumed)
+            {
+                circuit.meter.spend(16 * members.len())?;
+                let forms = members.iter().map(|&member| &circuit.forms[member]);
+                for form in forms.filter(|form| !circuit.atoms.is_free(form.product)) {
+                    predicates.entry(form.product).or_default().ask(Signs::giving(form, comparison, true));
+                }
+            }
+            for (edge, next) in paths.ways_out(step) {
+                let is_possible = paths.lesson(edge, facts).is_none_or(|fact| !fact.signs.is_empty());
+                if let Some(next) = next.filter(|&next| is_possible && self.matters[next])
+                    && seen.insert(next)
+                {
+                    pending.push(next);
+                }
             }
         }
         Ok(predicates)
     }
 
-    /// Rule: a predicate's sign is fixed by its numerator's, and by its denominator's if that may vary.
-    pub fn polynomials(&self, predicates: &HashSet<usize>) -> usize {
-        let weights = &self.paths.values.circuit.weights;
-        predicates.iter().map(|&predicate| if weights[predicate][1].is_zero() { 1 } else { 2 }).sum()
+    fn count(&mut self, predicates: &Predicates) -> Checked<Count> {
+        let (circuit, mut count) = (&self.paths.values.circuit, Count::default());
+        for (&predicate, questions) in predicates {
+            circuit.meter.spend(words(circuit.atoms.degree(predicate)))?;
+            count.polynomials += self.polynomials(predicate);
+            let degrees =
+                self.degrees.entry(predicate).or_insert_with(|| Degrees::of(predicate, &circuit.atoms));
+            questions.add_cuts(degrees, &mut count.cuts);
+        }
+        Ok(count)
     }
 
-    /// Rule: a test of inputs alone splits the instances in two, so the worst case bounds every instance.
-    pub fn worst_case(&self, cases: &[Option<(usize, usize)>]) -> Checked<usize> {
-        let circuit = &self.paths.values.circuit;
-        let (mut pending, mut worst) = (vec![(0, Facts::new())], 0);
+    /// Rule: a predicate's sign is fixed by its numerator's, and by its denominator's if that may vary.
+    fn polynomials(&self, predicate: ProductId) -> usize {
+        if self.paths.values.circuit.atoms.weights(predicate).below.is_zero() { 1 } else { 2 }
+    }
+
+    /// Rule: every instance is in a case that is not split, so what covers those cases covers every instance.
+    fn worst_case(&mut self, cases: &List<CaseId, Option<CaseSplit>>) -> Checked<Count> {
+        let meter = &self.paths.values.circuit.meter;
+        let (mut pending, mut worst) = (vec![(CaseId::at(0), Facts::default())], Count::default());
         while let Some((case, facts)) = pending.pop() {
-            let Some((step, first)) = *item(cases, case, "case")? else {
-                worst = worst.max(self.polynomials(&self.predicates(&facts)?));
+            let Some(CaseSplit { test, failing }) = *cases.get(case)? else {
+                let count = self.count(&self.predicates(&facts)?)?;
+                meter.spend(worst.cuts.iter().map(|(degree, _)| 8 + degree.bits() / 64).sum::<u64>())?;
+                worst.polynomials = worst.polynomials.max(count.polynomials);
+                worst.cuts = worst.cuts.covering(&count.cuts);
                 continue;
             };
-            require!(case < first && first < cases.len(), "cases[{case}]: it points at no later case");
+            require!(case < failing && cases.has(failing), "cases[{case}]: it points at no later case");
             for outcome in [0, 1] {
-                let lesson = self.paths.lesson(step, outcome, &facts);
-                let Some(lesson) = lesson.filter(|&(product, _)| circuit.is_free(product)) else {
+                let Some(fact) = self.fact_about_inputs(Edge { step: test, outcome }, &facts) else {
                     return wrong(format!("cases[{case}]: it is not split by a test of inputs alone"));
                 };
-                circuit.meter.hold(16 + 2 * facts.len())?;
-                pending.push((first + outcome, facts.clone().into_iter().chain([lesson]).collect()));
+                meter.hold(16 + 2 * facts.len())?;
+                pending.push((CaseId::at(failing.place() + outcome), facts.clone().with(fact)));
             }
         }
         Ok(worst)
+    }
+
+    /// Rule: only a test of inputs alone splits the instances, as its outcome is the same for all parameters.
+    fn fact_about_inputs(&self, edge: Edge, facts: &Facts) -> Option<Fact> {
+        if !self.paths.steps.has(edge.step) {
+            return None;
+        }
+        self.paths.lesson(edge, facts).filter(|fact| self.paths.values.circuit.atoms.is_free(fact.product))
     }
 }

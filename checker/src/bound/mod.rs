@@ -1,107 +1,170 @@
 //! A bound on a program's dimension. docs/formats/certificate-bound.md defines the format.
+//!
+//! The evidence is the program unrolled. The modules check it in this order:
+//! 1. `circuit`, over `atoms`: what each value is as a rational function, and so its degree.
+//! 2. `sets`: what a value may be where paths were pooled.
+//! 3. `steps`, `coverage`: every run is a walk through the steps.
+//! 4. `assumed`: only counted tests decide where a walk ends.
+//! 5. `count`, `cuts`: how many questions about the parameters those tests ask.
 
+mod assumed;
+mod atoms;
 mod circuit;
+mod claims;
 mod count;
-mod paths;
+mod coverage;
+mod cuts;
+mod evidence;
+mod ids;
 mod polynomial;
 mod sets;
+mod signs;
+mod steps;
 
-use super::dimension::{SIGN_PATTERN_THEOREM, covers, outgrows_patterns};
-use super::{Case, Checked, Conclusion, Failure, wrong};
-use serde::Deserialize;
-use serde_json::Number;
-use std::collections::BTreeMap;
+pub use claims::program_digest;
 
-#[derive(Deserialize)]
-pub struct Certificate {
-    claims: Claims,
-    program_digest: String,
-    variables: String,
-    polynomials: Vec<polynomial::Spelt>,
-    factorings: Vec<(usize, Vec<(usize, u32)>)>,
-    circuit: Vec<circuit::Entry>,
-    sets: Vec<sets::Set>,
-    steps: Vec<paths::Step>,
-    cases: Vec<Option<(usize, usize)>>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Claims {
-    parameters: u32,
-    degree: Number,
-    polynomials: Number,
-    pdim_upper: Number,
-    per_instance: PerInstance,
-    source: String,
-    constants: BTreeMap<String, String>,
-    assumptions: Vec<String>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct PerInstance {
-    polynomials: Number,
-    pdim_upper: Number,
-}
-
-/// Item `index` of a list that it must be in.
-fn item<'l, T>(list: &'l [T], index: usize, what: &str) -> Checked<&'l T> {
-    list.get(index).ok_or_else(|| Failure::Wrong(format!("there is no {what} {index} to refer to")))
-}
-
-/// Names the place of a failure.
-fn at<T>(list: &str, index: usize, result: Checked<T>) -> Checked<T> {
-    if let Err(Failure::Wrong(step)) = &result { wrong(format!("{list}[{index}]: {step}")) } else { result }
-}
-
-/// FNV-1a. It shows that the text was not edited after it was unrolled; it does not check the unrolling.
-pub fn program_digest(source: &str, constants: &BTreeMap<String, String>, assumptions: &[String]) -> String {
-    let constants = constants.iter().flat_map(|(name, value)| [name, value]);
-    let texts = [source].into_iter().chain(constants.chain(assumptions).map(String::as_str));
-    let mix = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-    format!("{:016x}", texts.flat_map(|text| text.bytes().chain([0xff])).fold(0xcbf2_9ce4_8422_2325, mix))
-}
+use crate::conclusion::Hypothesis;
+use crate::dimension::{SIGN_PATTERN_THEOREM, covers, outgrows_patterns};
+use crate::patterns::{Cuts, PATTERN_THEOREM, SAMPLE_THEOREM, SampleClaim};
+use crate::{Case, Checked, Conclusion, Version, unreadable};
+use claims::Claims;
+use count::Measures;
+use evidence::{Certificate, Op, Operation, StepKind};
+use ids::ProductId;
+use num_traits::Signed;
+use steps::Paths;
 
 pub fn check(case: &Case) -> Checked<Conclusion> {
-    let (certificate, bytes): (&Certificate, f64) = (&case.read()?, case.bytes());
-    let Certificate { claims, variables, sets, steps, .. } = certificate;
+    let (certificate, bytes): (Certificate, f64) = (case.read()?, case.bytes());
+    let Certificate { claims, sets, steps, .. } = &certificate;
+    if claims.samples.is_some() != (case.version > Version::One) {
+        return unreadable("the claims have `samples` in version 2, and not in version 1");
+    }
+    fits_its_claims(&certificate)?;
+
+    let meter = case.meter((2e5 * bytes).min(2e9) + 200.0 * bytes, 1e8 + 4.0 * bytes.min(1e8));
+    let paths = steps::link(steps, sets::cover(sets, circuit::replay(&certificate, meter)?)?)?;
+    paths.none_is_missed()?;
+    paths.assumptions_rejoin(sets)?;
+    let measures = count::measure(&paths, &certificate)?;
+    covers("the degree", &claims.degree, &measures.degree)?;
+    covers("the number of polynomials", &claims.polynomials, &measures.all.polynomials.into())?;
+    let per_instance = &claims.per_instance.polynomials;
+    covers("the number of polynomials per instance", per_instance, &measures.worst.polynomials.into())?;
+
+    let mut conclusion = Conclusion::default();
+    let assumed: Vec<_> = claims.assumptions.iter().map(|text| conclusion.suppose(text)).collect();
+    conclusion.prove(
+        format!("The degrees of {} values, and each identity among them.", certificate.circuit.len()),
+        &[],
+    );
+    conclusion.prove(
+        format!("No path is missed: each outcome of {} steps is followed or impossible.", steps.len()),
+        &assumed,
+    );
+    match &claims.samples {
+        None => by_signs(claims, &measures, &mut conclusion, &assumed)?,
+        Some(samples) => {
+            by_cuts(claims, &measures, &mut conclusion, &assumed)?;
+            measures.space.patterns(&measures.worst.cuts).check_samples(samples)?;
+            conclude_samples(samples, may_not_finish(&paths, &certificate), &mut conclusion, &assumed);
+        }
+    }
+    conclusion.trust_unrolling();
+    conclusion.trust("That the program decides the loss that you have in mind.");
+    Ok(conclusion)
+}
+
+/// Rule: the evidence has the claimed text's digest and parameters, and assumes something only if the claims do.
+fn fits_its_claims(certificate: &Certificate) -> Checked<()> {
+    let Certificate { claims, variables, steps, domains, .. } = certificate;
     let digest = program_digest(&claims.source, &claims.constants, &claims.assumptions);
     require!(digest == certificate.program_digest, "the evidence is for another program or other constants");
     require!(variables.chars().all(|kind| "pi".contains(kind)), "a variable is neither `p` nor `i`");
     let (n, learned) = (claims.parameters, variables.matches('p').count());
     require!(learned == n as usize, "{n} parameters are claimed, and the evidence has {learned}");
-    let assumes = steps.iter().any(|step| step.assumed);
-    require!(!assumes || !claims.assumptions.is_empty(), "a step is assumed, but the claims assume nothing");
+    if claims.assumptions.is_empty() {
+        require!(
+            !steps.items().iter().any(|step| step.assumed),
+            "a step is assumed, but the claims assume nothing"
+        );
+        require!(domains.is_empty(), "a domain is finite, but the claims assume nothing");
+    }
+    Ok(())
+}
 
-    let meter = case.meter((2e5 * bytes).min(2e9) + 200.0 * bytes, 1e8 + 4.0 * bytes.min(1e8));
-    let paths = paths::link(steps, sets::cover(sets, circuit::replay(certificate, meter)?)?)?;
-    paths.none_is_missed()?;
-    paths.assumptions_rejoin(sets)?;
-    let counter = count::Counter::new(&paths);
-    let predicates = counter.predicates(&paths::Facts::new())?;
-    let (all, worst) = (counter.polynomials(&predicates), counter.worst_case(&certificate.cases)?);
-    let degrees = predicates.iter().map(|&predicate| paths.values.circuit.degree(predicate));
-    let degree = degrees.max().cloned().unwrap_or_default();
-
-    let (pdim, per_instance) = (&claims.pdim_upper, &claims.per_instance.pdim_upper);
-    covers("the degree", &claims.degree, &degree)?;
-    covers("the number of polynomials", &claims.polynomials, &all.into())?;
-    covers("the number of polynomials per instance", &claims.per_instance.polynomials, &worst.into())?;
-    outgrows_patterns(n, &degree, &all.into(), pdim)?;
-    outgrows_patterns(n, &degree, &worst.into(), per_instance)?;
-    let proved = [
-        format!("The degrees of {} values, and each identity among them.", certificate.circuit.len()),
-        format!("No path is missed: each outcome of {} steps is followed or impossible.", steps.len()),
-        format!("The signs of {all} polynomials of degree at most {degree} fix the answer."),
-        format!("On any one instance, the signs of {worst} of them do."),
-        format!("So the pseudo-dimension is at most {pdim}; by the count per instance, {per_instance}."),
-    ];
-    let mut conclusion = Conclusion::default();
-    let assumed: Vec<_> = claims.assumptions.iter().map(|text| conclusion.suppose(text)).collect();
-    proved.into_iter().for_each(|statement| conclusion.prove(statement, &assumed));
-    conclusion.trust_unrolling();
+/// Version 1 counts sign patterns, in all the parameters.
+fn by_signs(
+    claims: &Claims,
+    measures: &Measures,
+    conclusion: &mut Conclusion,
+    under: &[Hypothesis],
+) -> Checked<()> {
+    let (degree, all, worst) = (&measures.degree, measures.all.polynomials, measures.worst.polynomials);
+    outgrows_patterns(claims.parameters, degree, &all.into(), &claims.pdim_upper)?;
+    outgrows_patterns(claims.parameters, degree, &worst.into(), &claims.per_instance.pdim_upper)?;
+    conclusion
+        .prove(format!("The signs of {all} polynomials of degree at most {degree} fix the answer."), under);
+    conclusion.prove(format!("On any one instance, the signs of {worst} of them do."), under);
+    conclusion.prove(dimensions(claims), under);
     conclusion.trust(SIGN_PATTERN_THEOREM);
-    conclusion.trust("That the program decides the loss that you have in mind.");
-    Ok(conclusion)
+    Ok(())
+}
+
+fn by_cuts(
+    claims: &Claims,
+    measures: &Measures,
+    conclusion: &mut Conclusion,
+    under: &[Hypothesis],
+) -> Checked<()> {
+    let Measures { space, all, worst, .. } = measures;
+    space.patterns(&all.cuts).check_dimension(&claims.pdim_upper)?;
+    space.patterns(&worst.cuts).check_dimension(&claims.per_instance.pdim_upper)?;
+    let told = |cuts: &Cuts| format!("{} cuts of degree at most {}", cuts.count(), cuts.degree());
+    let (tested, n) = (space.parameters, claims.parameters);
+    conclusion
+        .prove(format!("{}, in {tested} of the {n} parameters, fix the answer.", told(&all.cuts)), under);
+    conclusion.prove(format!("On any one instance, {} do.", told(&worst.cuts)), under);
+    conclusion.prove(dimensions(claims), under);
+    conclusion.trust(PATTERN_THEOREM);
+    Ok(())
+}
+
+fn dimensions(Claims { pdim_upper, per_instance, .. }: &Claims) -> String {
+    let per_instance = &per_instance.pdim_upper;
+    format!("So the pseudo-dimension is at most {pdim_upper}; by the count per instance, {per_instance}.")
+}
+
+fn conclude_samples(
+    samples: &SampleClaim,
+    may_not_finish: bool,
+    conclusion: &mut Conclusion,
+    assumed: &[Hypothesis],
+) {
+    let mut under = assumed.to_vec();
+    under.push(conclusion.suppose(
+        "The program returns a loss in the stated range, or tests whether one reaches a threshold, and the \
+         samples are drawn independently from one distribution.",
+    ));
+    if may_not_finish {
+        under.push(conclusion.suppose(
+            "Every parameter value that may be learned meets the assumptions, and divides by no zero, on every \
+             instance and threshold. This fails if a divisor or an `assume` ties parameters to inputs.",
+        ));
+    }
+    conclusion.prove(samples.sentence(), &under);
+    conclusion.trust(SAMPLE_THEOREM);
+}
+
+/// Whether a path is excluded, or a divisor is not a constant.
+fn may_not_finish(paths: &Paths, certificate: &Certificate) -> bool {
+    let forms = &paths.values.circuit.forms;
+    let may_divide = |operation: Operation| match operation.op {
+        Op::Divide => forms[operation.right].product != ProductId::ONE,
+        Op::Power => forms[operation.right].coefficient.is_negative(),
+        _ => false,
+    };
+    paths.steps.items().iter().any(|step| step.kind == StepKind::Excluded)
+        || certificate.circuit.iter().filter_map(|entry| entry.apply).any(may_divide)
+        || certificate.sets.iter().any(|set| matches!(set.op, Some(Op::Divide | Op::Power)))
 }

@@ -1,45 +1,110 @@
-//! Products of atoms, and polynomials with integer coefficients. Both are sorted lists of pairs.
+//! Products of atoms, and polynomials with integer coefficients. Equal ones are equal as lists.
 
-use super::super::number::{integer, words};
-use super::super::{Checked, Meter};
+use super::evidence::{Power, Term};
+use super::ids::{AtomId, Id};
+use crate::number::{integer, words};
+use crate::{Checked, Meter};
 use num_bigint::BigInt;
-use num_traits::Zero;
+use num_traits::{One, Signed, Zero};
 
-/// Atoms with their exponents. The variables are the first atoms, so a monomial is such a list too.
-pub type Factors = Vec<(usize, BigInt)>;
-/// Monomials with their coefficients.
-pub type Polynomial = Vec<(Factors, BigInt)>;
-/// Terms, each a coefficient and pairs of a variable and its exponent.
-pub type Spelt = Vec<(String, Vec<(usize, u32)>)>;
+/// Atoms in ascending order, each with a non-zero exponent. A monomial is one whose atoms are variables.
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Factors(Vec<(AtomId, BigInt)>);
 
-/// The normal form: keys ascend, the numbers of equal keys are added, and none is zero.
-pub fn collected<K: Ord>(pairs: impl IntoIterator<Item = (K, BigInt)>) -> Vec<(K, BigInt)> {
+/// Monomials in ascending order, each with a non-zero coefficient.
+#[derive(PartialEq, Eq)]
+pub struct Polynomial(Vec<(Factors, BigInt)>);
+
+/// Sorts by key, adds the numbers of equal keys, and drops the zeros.
+fn collected<K: Ord>(pairs: impl IntoIterator<Item = (K, BigInt)>) -> Vec<(K, BigInt)> {
     let mut pairs: Vec<_> = pairs.into_iter().collect();
     pairs.sort_by(|a, b| a.0.cmp(&b.0));
-    pairs.dedup_by(|later, kept| (later.0 == kept.0).then(|| kept.1 += &later.1).is_some());
-    pairs.retain(|pair| !pair.1.is_zero());
+    pairs.dedup_by(|(key, number), (kept_key, kept)| {
+        let is_repeat = key == kept_key;
+        if is_repeat {
+            *kept += &*number;
+        }
+        is_repeat
+    });
+    pairs.retain(|(_, number)| !number.is_zero());
     pairs
 }
 
-pub fn factors(powers: &[(usize, u32)]) -> Factors {
-    collected(powers.iter().map(|&(atom, exponent)| (atom, exponent.into())))
+impl Factors {
+    pub fn atom(atom: AtomId) -> Self {
+        Self(vec![(atom, BigInt::one())])
+    }
+
+    pub fn read(powers: &[Power]) -> Self {
+        Self(collected(powers.iter().map(|&(atom, exponent)| (atom, exponent.into()))))
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &(AtomId, BigInt)> {
+        self.0.iter()
+    }
+
+    /// About how many words it takes.
+    pub fn size(&self) -> f64 {
+        self.iter().map(|(_, exponent)| 4.0 + words(exponent)).sum()
+    }
+
+    /// Rule: a product adds exponents, and a power scales them. This is `self` times a power of `other`.
+    pub fn times_power(&self, other: &Self, power: impl Into<BigInt>, meter: &Meter) -> Checked<Self> {
+        let power = power.into();
+        meter.pass(self.size() + other.size() * words(&power))?;
+        let raised = other.iter().map(|(atom, exponent)| (*atom, exponent * &power));
+        Ok(Self(collected(self.iter().cloned().chain(raised))))
+    }
+
+    /// The factors above the line.
+    pub fn numerator(mut self) -> Self {
+        self.0.retain(|(_, exponent)| exponent.is_positive());
+        self
+    }
+
+    /// The factors among the first `variables` atoms.
+    pub fn monomial(&self, variables: usize) -> Self {
+        Self(self.iter().take_while(|(atom, _)| atom.place() < variables).cloned().collect())
+    }
 }
 
-/// About how many words the list takes.
-pub fn size(factors: &Factors) -> f64 {
-    factors.iter().map(|(_, exponent)| 4.0 + words(exponent)).sum()
-}
+impl Polynomial {
+    /// The coefficient is not zero.
+    pub fn term(monomial: Factors, coefficient: BigInt) -> Self {
+        Self(vec![(monomial, coefficient)])
+    }
 
-pub fn read(terms: &Spelt, variables: usize) -> Checked<Polynomial> {
-    let is_known = terms.iter().flat_map(|(_, powers)| powers).all(|power| power.0 < variables);
-    require!(is_known, "a variable is unknown");
-    let terms = terms.iter().map(|(coefficient, powers)| Ok((factors(powers), integer(coefficient)?)));
-    terms.collect::<Checked<Polynomial>>().map(collected)
-}
+    pub fn read(terms: &[Term], variables: usize) -> Checked<Self> {
+        let mut powers = terms.iter().flat_map(|term| &term.powers);
+        require!(powers.all(|(atom, _)| atom.place() < variables), "a variable is unknown");
+        let read = |term: &Term| Ok((Factors::read(&term.powers), integer(&term.coefficient)?));
+        Ok(Self(collected(terms.iter().map(read).collect::<Checked<Vec<_>>>()?)))
+    }
 
-pub fn times(left: &Polynomial, right: &Polynomial, meter: &Meter) -> Checked<Polynomial> {
-    let pairs = || left.iter().flat_map(|first| right.iter().map(move |second| (first, second)));
-    meter.pass(32.0 * (1 + left.len()) as f64 * (1 + right.len()) as f64)?;
-    meter.pass(pairs().map(|((a, x), (b, y))| size(a) + size(b) + words(x) * words(y)).sum())?;
-    Ok(collected(pairs().map(|((a, x), (b, y))| (collected(a.iter().chain(b).cloned()), x * y))))
+    pub fn monomials(&self) -> impl Iterator<Item = &Factors> {
+        self.0.iter().map(|(monomial, _)| monomial)
+    }
+
+    /// `None` for the polynomial 0.
+    pub fn first_coefficient(&self) -> Option<&BigInt> {
+        self.0.first().map(|(_, coefficient)| coefficient)
+    }
+
+    pub fn plus(self, other: Self) -> Self {
+        Self(collected(self.0.into_iter().chain(other.0)))
+    }
+
+    pub fn times(&self, other: &Self, meter: &Meter) -> Checked<Self> {
+        let pairs = || self.0.iter().flat_map(|first| other.0.iter().map(move |second| (first, second)));
+        meter.pass(32.0 * (1 + self.0.len()) as f64 * (1 + other.0.len()) as f64)?;
+        meter.pass(pairs().map(|((a, x), (b, y))| a.size() + b.size() + words(x) * words(y)).sum())?;
+        let terms =
+            pairs().map(|((a, x), (b, y))| (Factors(collected(a.iter().chain(b.iter()).cloned())), x * y));
+        Ok(Self(collected(terms)))
+    }
+
+    /// The factor is not zero.
+    pub fn scaled(&self, factor: &BigInt, meter: &Meter) -> Checked<Self> {
+        Self::term(Factors::default(), factor.clone()).times(self, meter)
+    }
 }

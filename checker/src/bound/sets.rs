@@ -1,70 +1,84 @@
 //! Values that differ between paths: what each may be.
 
-use super::super::{Checked, wrong};
-use super::at;
-use super::circuit::{Circuit, Op, is_undefined};
-use serde::Deserialize;
+use super::circuit::{Circuit, is_undefined};
+use super::evidence::{Op, Operation, Set};
+use super::ids::{EntryId, Id, List, ValueId, at};
+use crate::{Checked, wrong};
 use std::collections::HashSet;
 
-/// An operation on two earlier values; or one of several, by the way in which a run entered a join.
-#[derive(Deserialize)]
-pub struct Set {
-    op: Option<Op>,
-    pub join: Option<usize>,
-    pub of: Vec<usize>,
-    /// The circuit's entries that it may be. They may be left out if it is free of parameters.
-    members: Option<Vec<usize>>,
+pub struct Value {
+    /// The entries that it may be, if they are listed. An entry's only member is itself.
+    pub members: Option<Vec<EntryId>>,
+    /// Whether it surely depends on no parameter.
+    pub is_free: bool,
 }
 
-/// The circuit's entries, and after them the sets.
 pub struct Values {
     pub circuit: Circuit,
-    pub members: Vec<Option<Vec<usize>>>,
-    /// Whether each is surely free of parameters.
-    pub is_free: Vec<bool>,
+    pub all: List<ValueId, Value>,
 }
 
 pub fn cover(sets: &[Set], circuit: Circuit) -> Checked<Values> {
-    let members = (0..circuit.forms.len()).map(|entry| Some(vec![entry])).collect();
-    let is_free = circuit.forms.iter().map(|&(_, product)| circuit.is_free(product)).collect();
-    let mut values = Values { circuit, members, is_free };
-    for (index, set) in sets.iter().enumerate() {
-        values.is_free.push(at("sets", index, values.derive(set))?);
-        values.members.push(set.members.clone());
+    let mut all = List::default();
+    for (entry, form) in circuit.forms.iter() {
+        all.push(Value { members: Some(vec![entry]), is_free: circuit.atoms.is_free(form.product) });
+    }
+    let mut values = Values { circuit, all };
+    for (place, set) in sets.iter().enumerate() {
+        values.all.push(at("sets", place, values.derive(set))?);
     }
     Ok(values)
 }
 
 impl Values {
-    /// Returns whether the set is free of parameters.
-    fn derive(&self, set: &Set) -> Checked<bool> {
-        let listed: Option<HashSet<usize>> = set.members.as_ref().map(|all| all.iter().copied().collect());
-        let is_known = listed.iter().flatten().all(|&member| member < self.circuit.forms.len());
-        require!(is_known, "a member is not in the circuit");
-        require!(set.of.iter().all(|&value| value < self.members.len()), "an operand is no earlier value");
-        match (set.op, set.join, &set.of[..], &listed) {
-            (None, Some(_), [_, ..], None) | (Some(_), None, [_, _], None) => self.needs_no_list(&set.of),
-            (None, Some(_), [_, ..], Some(listed)) => self.lists_every_option(&set.of, listed),
-            (Some(op), None, &[a, b], Some(listed)) => self.lists_every_pair(op, a, b, listed),
-            _ => wrong("it is neither a choice at a join nor an operation on two values"),
-        }?;
-        Ok(listed.iter().flatten().all(|&member| self.is_free[member]))
+    /// The entry that a value is, unless it is a set.
+    pub fn as_entry(&self, value: ValueId) -> Option<EntryId> {
+        Some(EntryId::at(value.place())).filter(|&entry| self.circuit.forms.has(entry))
     }
 
-    fn members_of(&self, value: usize) -> Checked<&[usize]> {
-        let Some(members) = &self.members[value] else { return wrong(format!("value {value} is unlisted")) };
-        self.circuit.meter.spend(16 * members.len()).map(|()| &members[..])
+    pub fn of_set(&self, place: usize) -> ValueId {
+        ValueId::at(self.circuit.forms.len() + place)
+    }
+
+    fn derive(&self, set: &Set) -> Checked<Value> {
+        let listed: Option<HashSet<EntryId>> = set.members.as_ref().map(|all| all.iter().copied().collect());
+        let mut members = listed.iter().flatten();
+        require!(
+            members.clone().all(|&member| self.circuit.forms.has(member)),
+            "a member is not in the circuit"
+        );
+        require!(set.of.iter().all(|&value| self.all.has(value)), "an operand is no earlier value");
+        match (set.op, set.join, &set.of[..], &listed) {
+            (None, Some(_), [_, ..], None) | (Some(_), None, [_, _], None) => self.needs_no_list(&set.of)?,
+            (None, Some(_), [_, ..], Some(listed)) => self.lists_every_option(&set.of, listed)?,
+            (Some(op), None, &[left, right], Some(listed)) => {
+                self.lists_every_pair(op, left, right, listed)?
+            }
+            _ => return wrong("it is neither a choice at a join nor an operation on two values"),
+        }
+        Ok(Value {
+            members: set.members.clone(),
+            is_free: members.all(|&member| self.all[member.into()].is_free),
+        })
+    }
+
+    fn members_of(&self, value: ValueId) -> Checked<&[EntryId]> {
+        let Some(members) = &self.all[value].members else {
+            return wrong(format!("value {value} is unlisted"));
+        };
+        self.circuit.meter.spend(16 * members.len())?;
+        Ok(members)
     }
 
     /// Rule: what comes from values that are free of parameters is free of them too.
-    fn needs_no_list(&self, operands: &[usize]) -> Checked<()> {
-        let is_free = operands.iter().all(|&operand| self.is_free[operand]);
+    fn needs_no_list(&self, operands: &[ValueId]) -> Checked<()> {
+        let is_free = operands.iter().all(|&operand| self.all[operand].is_free);
         require!(is_free, "it may depend on a parameter, and lists nothing");
         Ok(())
     }
 
     /// Rule: a choice has the members of all its options.
-    fn lists_every_option(&self, options: &[usize], listed: &HashSet<usize>) -> Checked<()> {
+    fn lists_every_option(&self, options: &[ValueId], listed: &HashSet<EntryId>) -> Checked<()> {
         for &option in options {
             let is_listed = self.members_of(option)?.iter().all(|member| listed.contains(member));
             require!(is_listed, "a member of value {option} is missing");
@@ -74,16 +88,27 @@ impl Values {
 
     /// Rule: every combination of operands is a member, unless it divides by zero. One value used twice is
     /// the same member twice.
-    fn lists_every_pair(&self, op: Op, left: usize, right: usize, listed: &HashSet<usize>) -> Checked<()> {
-        let Circuit { forms, results, .. } = &self.circuit;
-        for first @ &a in self.members_of(left)? {
-            let partners = if left == right { std::slice::from_ref(first) } else { self.members_of(right)? };
+    fn lists_every_pair(
+        &self,
+        op: Op,
+        left: ValueId,
+        right: ValueId,
+        listed: &HashSet<EntryId>,
+    ) -> Checked<()> {
+        let forms = &self.circuit.forms;
+        for &a in self.members_of(left)? {
+            let partners = if left == right { &[a] } else { self.members_of(right)? };
             for &b in partners.iter().filter(|&&b| !is_undefined(op, &forms[a], &forms[b])) {
-                let swapped = || results.get(&(op, b, a)).filter(|_| matches!(op, Op::Add | Op::Multiply));
-                let is_listed = results.get(&(op, a, b)).or_else(swapped).is_some_and(|c| listed.contains(c));
+                let is_listed = self.result(op, a, b).is_some_and(|result| listed.contains(result));
                 require!(is_listed, "the combination of entries {a} and {b} is missing");
             }
         }
         Ok(())
+    }
+
+    /// A sum or a product may have been made in either order.
+    fn result(&self, op: Op, a: EntryId, b: EntryId) -> Option<&EntryId> {
+        let made = |left, right| self.circuit.results.get(&Operation { op, left, right });
+        made(a, b).or_else(|| made(b, a).filter(|_| matches!(op, Op::Add | Op::Multiply)))
     }
 }

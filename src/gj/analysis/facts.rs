@@ -29,6 +29,10 @@ impl Signs {
         Self(self.0 | other.0)
     }
 
+    pub fn has(self, sign: Ordering) -> bool {
+        !self.and(Self::only(sign)).is_empty()
+    }
+
     pub fn is_empty(self) -> bool {
         self.0 == 0
     }
@@ -56,6 +60,10 @@ impl Facts {
             Err(_) if product == ProductId::ONE => Signs::only(Ordering::Greater),
             Err(_) => Signs::ALL,
         }
+    }
+
+    pub fn non_zero(&self) -> impl Iterator<Item = ProductId> {
+        self.0.iter().filter(|fact| !fact.1.has(Ordering::Equal)).map(|fact| fact.0)
     }
 
     /// The facts once `product` is known to have one of `signs` too, unless that is impossible.

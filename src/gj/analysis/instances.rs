@@ -3,10 +3,12 @@
 //! Instances are split into cases by the outcomes of such tests, the worst case first. Every instance is
 //! in some case, so the largest count is a bound however early the splitting stops.
 
+use super::cuts::Questions;
 use super::facts::{Facts, Signs};
 use super::paths::PathStep;
 use super::sets::{Scalar, Sets};
-use crate::gj::graph::{Graph, IndexSet, NodeId};
+use crate::gj::bounds::Cuts;
+use crate::gj::graph::{Graph, IndexMap, NodeId, ProductId};
 use crate::gj::lang::Comparison;
 use std::collections::BinaryHeap;
 
@@ -20,6 +22,10 @@ pub struct Cases {
     pub splits: Vec<Option<(u32, usize)>>,
     pub predicates: usize,
     pub polynomials: usize,
+    /// They serve each case.
+    pub cuts: Cuts,
+    /// Those of all instances together.
+    pub all_cuts: Cuts,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -39,6 +45,8 @@ struct Walker<'w> {
     onward: Vec<Vec<(u32, u32)>>,
     /// The last case, counted from 1, that reached each step.
     reached_in: Vec<usize>,
+    /// The cuts of each case so far.
+    cuts: Vec<Cuts>,
     work: usize,
 }
 
@@ -46,14 +54,19 @@ pub fn worst_instance(paths: &[PathStep], graph: &Graph, sets: &Sets) -> Cases {
     let mut walker = Walker::new(paths, graph, sets);
     let (mut cases, mut facts) = (Cases { splits: vec![None], ..Cases::default() }, vec![Facts::default()]);
     let whole = walker.count(0, &facts[0]);
+    cases.all_cuts = walker.cuts[0].clone();
     let mut pending = BinaryHeap::from([whole]);
     while let Some(count) = pending.pop() {
-        let matters = count.polynomials > cases.polynomials || count.predicates > cases.predicates;
+        let cuts = cases.cuts.covering(&std::mem::take(&mut walker.cuts[count.case]));
+        let matters = count.polynomials > cases.polynomials
+            || count.predicates > cases.predicates
+            || cuts != cases.cuts;
         let test = count.open_test.filter(|_| matters && walker.work < MOST_WORK);
         let sides = test.and_then(|test| Some((test, walker.sides(test, &facts[count.case])?)));
         let Some((test, [Some(failing), Some(passing)])) = sides else {
             cases.polynomials = cases.polynomials.max(count.polynomials);
             cases.predicates = cases.predicates.max(count.predicates);
+            cases.cuts = cuts;
             continue;
         };
         cases.splits[count.case] = Some((test, facts.len()));
@@ -63,7 +76,9 @@ pub fn worst_instance(paths: &[PathStep], graph: &Graph, sets: &Sets) -> Cases {
             cases.splits.push(None);
         }
     }
-    if (cases.polynomials, cases.predicates) == (whole.polynomials, whole.predicates) {
+    if (cases.polynomials, cases.predicates) == (whole.polynomials, whole.predicates)
+        && cases.cuts == cases.all_cuts
+    {
         cases.splits = vec![None];
     }
     cases
@@ -72,7 +87,7 @@ pub fn worst_instance(paths: &[PathStep], graph: &Graph, sets: &Sets) -> Cases {
 impl<'w> Walker<'w> {
     fn new(paths: &'w [PathStep], graph: &'w Graph, sets: &'w Sets) -> Self {
         let (onward, reached_in) = (vec![Vec::new(); paths.len()], vec![0; paths.len()]);
-        let mut walker = Self { paths, graph, sets, onward, reached_in, work: 0 };
+        let mut walker = Self { paths, graph, sets, onward, reached_in, cuts: Vec::new(), work: 0 };
         for (index, step) in paths.iter().enumerate().rev() {
             if !walker.onward[index].is_empty() || walker.predicates_at(index).next().is_some() {
                 step.sources()
@@ -112,16 +127,22 @@ impl<'w> Walker<'w> {
     }
 
     fn count(&mut self, case: usize, facts: &Facts) -> Count {
-        let (mut pending, mut predicates, mut open_test) = (vec![0u32], IndexSet::default(), None::<u32>);
+        let (mut pending, mut open_test) = (vec![0u32], None::<u32>);
+        let mut predicates: IndexMap<ProductId, Questions> = IndexMap::default();
         self.work += 50 + facts.len();
         while let Some(step) = pending.pop() {
             let index = step as usize;
             if std::mem::replace(&mut self.reached_in[index], case + 1) == case + 1 {
                 continue;
             }
-            for &node in self.predicates_at(index) {
-                predicates.insert(self.graph.product_of(node));
-                self.work += 1;
+            if let PathStep::Test { comparison, .. } = self.paths[index] {
+                for &node in self.predicates_at(index) {
+                    predicates
+                        .entry(self.graph.product_of(node))
+                        .or_default()
+                        .ask(comparison, node, self.graph);
+                    self.work += 1;
+                }
             }
             self.work += 4;
             let possible = self.test_of_inputs(step).map(|(node, comparison)| {
@@ -138,7 +159,9 @@ impl<'w> Walker<'w> {
                 .filter(|(outcome, _)| possible.is_none_or(|possible| possible[*outcome as usize]));
             pending.extend(onward.map(|(_, next)| next));
         }
-        let polynomials = predicates.iter().map(|&predicate| self.graph.polynomials(predicate)).sum();
+        self.cuts
+            .push(predicates.iter().map(|(&predicate, asked)| asked.cuts(predicate, self.graph)).collect());
+        let polynomials = predicates.keys().map(|&predicate| self.graph.polynomials(predicate)).sum();
         Count { polynomials, predicates: predicates.len(), case, open_test }
     }
 }

@@ -1,5 +1,6 @@
 //! Merges states where paths join, and pools their values when there are too many.
 
+use super::explore::{Pooling, Tactics};
 use super::paths::{Path, Paths};
 use super::sets::{Dependence, Scalar};
 use super::symbolic::Symbolic;
@@ -12,6 +13,12 @@ use rustc_hash::FxHashMap;
 const FEW_STATES: usize = 16;
 /// Pooling known integers can make up indices that no path has, so it waits for this many times the cap.
 const PATIENCE_WITH_INTEGERS: usize = 10;
+/// [`Pooling::Patient`] keeps this many times the cap apart.
+const PATIENCE: usize = 50;
+/// [`Pooling::Wary`] gives up at an operation with more combinations than this.
+const MANY_COMBINATIONS: usize = 50_000;
+/// A loop's counters are pooled once they keep this many states apart.
+const MANY_COUNTS: usize = 32;
 
 pub type Locals = Vec<Value<Scalar>>;
 
@@ -30,16 +37,53 @@ enum Level {
     Integers,
 }
 
-#[derive(Default)]
+/// The entries that one pooling turns into sets.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Loose {
+    UpTo(Level),
+    /// Scalar variables that are a known number on each path.
+    Counters,
+}
+
 pub struct Merger {
+    tactics: Tactics,
     /// For each position in the program, the highest level that it has needed.
     levels: FxHashMap<usize, Level>,
+    /// For the end of each loop's round, the most states that pass without a look for counters.
+    counts_allowed: FxHashMap<usize, usize>,
     /// Where values that matter were first pooled, for messages.
     pub first_pooled: Option<Span>,
     pub pooled_integers: bool,
+    pub pooled_counters: bool,
 }
 
 impl Merger {
+    pub fn new(tactics: Tactics) -> Self {
+        let (levels, counts_allowed, first_pooled, pooled_integers, pooled_counters) = Default::default();
+        Self { tactics, levels, counts_allowed, first_pooled, pooled_integers, pooled_counters }
+    }
+
+    /// At the end of a round. A counter that n tests feed would keep n states apart, and take n² steps.
+    pub fn pool_counters(
+        &mut self,
+        states: Vec<State>,
+        position: usize,
+        symbolic: &mut Symbolic,
+        paths: &mut Paths,
+    ) -> Step<Vec<State>> {
+        let before = states.len();
+        if !self.tactics.pools_counters
+            || before <= *self.counts_allowed.get(&position).unwrap_or(&MANY_COUNTS)
+        {
+            return Ok(states);
+        }
+        let states = pool(states, Loose::Counters, symbolic, paths)?;
+        let helped = states.len() < before;
+        self.pooled_counters |= helped;
+        self.counts_allowed.insert(position, if helped { states.len() } else { 2 * before });
+        Ok(states)
+    }
+
     /// `last_use` and `position` say which slots are dead; `span` is the user's statement.
     pub fn merge(
         &mut self,
@@ -58,15 +102,14 @@ impl Merger {
         }
         states = merge_equal(states, symbolic, paths)?;
         let cap = symbolic.budget.limits.states;
-        for level in [Level::FreeOfParameters, Level::Symbolic, Level::Integers] {
-            let most = match self.levels.get(&position) {
-                Some(&needed) if needed >= level => cap.min(FEW_STATES),
-                _ if level == Level::Integers => cap.saturating_mul(PATIENCE_WITH_INTEGERS),
-                _ => cap,
-            };
-            if states.len() > most {
+        let (levels, patience): (&[Level], _) = match self.tactics.pooling {
+            Pooling::Patient => (&[Level::FreeOfParameters], PATIENCE),
+            _ => (&[Level::FreeOfParameters, Level::Symbolic, Level::Integers], PATIENCE_WITH_INTEGERS),
+        };
+        for &level in levels {
+            if states.len() > self.most_states(position, level, cap) {
                 let before = states.len();
-                states = pool(states, level, symbolic, paths)?;
+                states = pool(states, Loose::UpTo(level), symbolic, paths)?;
                 self.levels
                     .entry(position)
                     .and_modify(|needed| *needed = level.max(*needed))
@@ -74,10 +117,12 @@ impl Merger {
                 if level > Level::FreeOfParameters && states.len() < before {
                     self.first_pooled.get_or_insert(span);
                     self.pooled_integers |= level == Level::Integers;
+                    symbolic.sets.most_combinations =
+                        (self.tactics.pooling == Pooling::Wary).then_some(MANY_COMBINATIONS);
                 }
             }
         }
-        let most = cap.max(FEW_STATES).saturating_mul(PATIENCE_WITH_INTEGERS);
+        let most = cap.max(FEW_STATES).saturating_mul(patience);
         if states.len() > most {
             self.first_pooled.get_or_insert(span);
             return Err(Fault::limit(
@@ -87,6 +132,15 @@ impl Merger {
             ));
         }
         Ok(states)
+    }
+
+    /// Past this many, states are pooled at `level`.
+    fn most_states(&self, position: usize, level: Level, cap: usize) -> usize {
+        match self.levels.get(&position) {
+            Some(&needed) if needed >= level => cap.min(FEW_STATES),
+            _ if level == Level::Integers => cap.saturating_mul(PATIENCE_WITH_INTEGERS),
+            _ => cap,
+        }
     }
 }
 
@@ -107,7 +161,7 @@ fn merge_equal(states: Vec<State>, symbolic: &mut Symbolic, paths: &mut Paths) -
         .collect())
 }
 
-fn pool(states: Vec<State>, level: Level, symbolic: &mut Symbolic, paths: &mut Paths) -> Step<Vec<State>> {
+fn pool(states: Vec<State>, what: Loose, symbolic: &mut Symbolic, paths: &mut Paths) -> Step<Vec<State>> {
     let outline = |value: &Value<Scalar>| match value {
         Value::Unset => (0u8, 0, 0),
         Value::Boolean(truth) => (1, usize::from(*truth), 0),
@@ -125,8 +179,14 @@ fn pool(states: Vec<State>, level: Level, symbolic: &mut Symbolic, paths: &mut P
             for (at, entry) in first.entries().iter().enumerate() {
                 let entries = || alike.iter().map(|state| state.locals[slot].entries()[at]);
                 if entries().any(|other| other != *entry) {
-                    let needed = level_of(entries(), symbolic);
-                    if needed <= level { &mut loose } else { &mut kept }.push((slot, at));
+                    let is_loose = match what {
+                        Loose::UpTo(level) => level_of(entries(), symbolic) <= level,
+                        Loose::Counters => {
+                            matches!(first, Value::Scalar(_))
+                                && entries().all(|entry| symbolic.is_known(entry))
+                        }
+                    };
+                    if is_loose { &mut loose } else { &mut kept }.push((slot, at));
                 }
             }
         }
@@ -140,7 +200,8 @@ fn pool(states: Vec<State>, level: Level, symbolic: &mut Symbolic, paths: &mut P
                 (group[0].locals.clone(), &mut *symbolic);
             for &(slot, at) in loose.iter().filter(|_| group.len() > 1) {
                 let options = group.iter().map(|state| entry(state, (slot, at))).collect();
-                locals[slot].set_entry(at, sets.choice(path.edge.step, options, graph, budget)?);
+                let choice = sets.choice(path.edge.step, options, what == Loose::Counters, graph, budget)?;
+                locals[slot].set_entry(at, choice);
             }
             pooled.push(State { locals, path });
         }

@@ -4,9 +4,11 @@
 //! witnessed lower bounds and the verdicts on claims.
 
 mod census;
+mod cuts;
 mod estimate;
 mod explore;
 mod facts;
+mod hazards;
 mod instances;
 mod interpolation;
 mod merge;
@@ -21,6 +23,8 @@ mod tests;
 mod trace;
 mod witness;
 
+pub use cuts::{CutBound, finite_domains};
+pub use hazards::SourceLine;
 pub use paths::PathStep;
 pub use proof::{Proof, prove};
 pub use sets::{Origin, Scalar};
@@ -29,11 +33,12 @@ pub use summary::{Blame, Likely, Measured, Summary, Witnessed};
 use crate::gj::graph::ProductId;
 use crate::gj::interp::{Claim, Point, SizedProgram};
 use crate::gj::lang::Measure;
-use crate::numeric::{Natural, seeded};
+use crate::numeric::{Natural, Rational, seeded};
 use crate::refusal::Result;
 use estimate::Estimator;
 use rustc_hash::FxBuildHasher;
 use std::hash::BuildHasher;
+use witness::Found;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -52,6 +57,8 @@ pub enum Verdict {
 pub struct JudgedClaim {
     pub claim: Claim,
     pub verdict: Verdict,
+    /// What is known of the measure that it bounds.
+    pub measured: Measured,
     /// For a refuted claim, the points whose runs break it between them.
     pub witnesses: Vec<Point>,
 }
@@ -60,6 +67,8 @@ pub struct Analysis {
     pub summary: Summary,
     pub claims: Vec<JudgedClaim>,
     pub proof: Proof,
+    /// The least and the greatest loss that a run returned, if the program returns a scalar.
+    pub losses: Option<[Rational; 2]>,
 }
 
 impl Verdict {
@@ -83,12 +92,42 @@ impl Verdict {
 }
 
 pub fn analyze(program: &SizedProgram, seed: u64) -> Result<Analysis> {
-    let mut proof = prove(program)?;
+    examine(program, prove(program)?, seed)
+}
+
+/// Adds to a proof what runs and random points show.
+pub fn examine(program: &SizedProgram, mut proof: Proof, seed: u64) -> Result<Analysis> {
     // The text is part of the seed, so that no program is written against one fixed prime.
     let mut random = seeded(seed, FxBuildHasher.hash_one(&program.program.source.text));
-    let found = witness::search(program, &mut proof, &mut random);
-
+    let found = witness::search(program, &mut proof, &mut random)?;
     let mut estimator = Estimator::new(&proof.graph, &mut random);
+    let mut summary = proof.summary(program);
+    let reached = estimate(&mut summary, &proof, &found, &mut estimator);
+    program.hooks.check()?;
+    let mut judge = |claim: &Claim| {
+        if claim.per_instance {
+            return judge_per_instance(claim, &summary, &found, &mut estimator);
+        }
+        let products = match claim.measure {
+            Measure::Degree => reached.steepest.as_slice(),
+            Measure::PredicateDegree => reached.steepest_predicate.as_slice(),
+            Measure::Predicates => enough_to_break(claim, &reached.distinct),
+        };
+        JudgedClaim::new(claim, summary.measure(claim.measure).clone(), || found.points_of(products))
+    };
+    let claims = program.claims.iter().map(&mut judge).collect();
+    Ok(Analysis { summary, claims, proof, losses: found.losses })
+}
+
+/// The products that the witnessed values rest on.
+struct Reached {
+    steepest: Option<ProductId>,
+    steepest_predicate: Option<ProductId>,
+    distinct: Vec<ProductId>,
+}
+
+/// Enters the likely and the witnessed values in `summary`.
+fn estimate(summary: &mut Summary, proof: &Proof, found: &Found, estimator: &mut Estimator) -> Reached {
     let predicates: Vec<ProductId> = proof.census.predicates().collect();
     let (likely_count, likely_polynomials) = estimator.likely_count(&predicates);
     let likely_predicate_degree = estimator.likely_degree(predicates, 0u8.into());
@@ -98,7 +137,6 @@ pub fn analyze(program: &SizedProgram, seed: u64) -> Result<Analysis> {
         estimator.likely_degree(proof.census.results().collect(), likely_predicate_degree.clone());
     let steepest = estimator.surely_steepest(found.results.keys().copied().collect(), steepest_predicate);
 
-    let mut summary = proof.summary(program);
     let degree_of =
         |steepest: Option<(ProductId, usize)>| Natural::from(steepest.map_or(0, |(_, degree)| degree));
     for (measured, lower, likely) in [
@@ -111,22 +149,38 @@ pub fn analyze(program: &SizedProgram, seed: u64) -> Result<Analysis> {
     summary.likely_polynomials = Likely(likely_polynomials.into());
     summary.failure_probability = estimator.failure_probability();
     summary.some_run_finished = Some(!found.points.is_empty());
+    let [steepest, steepest_predicate] =
+        [steepest, steepest_predicate].map(|found| found.map(|found| found.0));
+    Reached { steepest, steepest_predicate, distinct }
+}
 
-    let judge = |claim: &Claim| {
-        let verdict = Verdict::of(claim, summary.measure(claim.measure));
-        let products: Vec<ProductId> = match claim.measure {
-            _ if verdict != Verdict::Refuted => Vec::new(),
-            Measure::Degree => steepest.iter().map(|found| found.0).collect(),
-            Measure::PredicateDegree => steepest_predicate.iter().map(|found| found.0).collect(),
-            Measure::Predicates => distinct
-                .iter()
-                .zip(0u64..)
-                .take_while(|(_, before)| claim.bound >= *before)
-                .map(|(&p, _)| p)
-                .collect(),
-        };
-        JudgedClaim { claim: claim.clone(), verdict, witnesses: found.points_of(&products) }
+/// Only runs that share their inputs can break a claim about one instance.
+fn judge_per_instance(
+    claim: &Claim,
+    summary: &Summary,
+    found: &Found,
+    estimator: &mut Estimator,
+) -> JudgedClaim {
+    let none = Found::default();
+    let busiest = found.instances.values().max_by_key(|runs| runs.predicates.len()).unwrap_or(&none);
+    let distinct = estimator.surely_distinct(&busiest.predicates.keys().copied().collect::<Vec<_>>());
+    let upper = &summary.per_instance.predicates;
+    let measured = Measured {
+        lower: Witnessed(distinct.len().into()),
+        likely: Likely(upper.min(&summary.predicates.likely.0).clone()),
+        ..Measured::at_most(upper.clone())
     };
-    let claims = program.claims.iter().map(judge).collect();
-    Ok(Analysis { summary, claims, proof })
+    JudgedClaim::new(claim, measured, || busiest.points_of(enough_to_break(claim, &distinct)))
+}
+
+fn enough_to_break<'p>(claim: &Claim, predicates: &'p [ProductId]) -> &'p [ProductId] {
+    &predicates[..(0..predicates.len()).take_while(|before| claim.bound >= *before).count()]
+}
+
+impl JudgedClaim {
+    fn new(claim: &Claim, measured: Measured, witnesses: impl FnOnce() -> Vec<Point>) -> Self {
+        let verdict = Verdict::of(claim, &measured);
+        let witnesses = if verdict == Verdict::Refuted { witnesses() } else { Vec::new() };
+        Self { claim: claim.clone(), verdict, measured, witnesses }
+    }
 }

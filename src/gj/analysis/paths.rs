@@ -2,6 +2,7 @@
 
 use super::facts::Facts;
 use super::sets::Scalar;
+use crate::gj::graph::Reads;
 use crate::gj::lang::Comparison;
 
 /// One way out of a step: false or true from a test, a member's place from a split, and otherwise 0.
@@ -57,6 +58,8 @@ pub struct Path {
     pub facts: Facts,
     /// Operations and tests on the longest of them.
     pub length: u64,
+    /// What their tests read.
+    pub tested: Reads,
 }
 
 pub struct Paths(pub Vec<PathStep>);
@@ -78,6 +81,7 @@ impl Paths {
             edge,
             facts: a.facts.joined(&b.facts),
             length: a.length.max(b.length),
+            tested: a.tested | b.tested,
         })
     }
 }

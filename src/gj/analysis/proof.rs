@@ -1,7 +1,9 @@
 //! The proven part of an analysis: the graph, the paths through it, and what they count.
 
 use super::census::Census;
+use super::cuts::Space;
 use super::explore::explore;
+use super::hazards::Hazards;
 use super::instances::{Cases, worst_instance};
 use super::paths::PathStep;
 use super::sets::Sets;
@@ -21,6 +23,8 @@ pub struct Proof {
     pub paths: Vec<PathStep>,
     pub census: Census,
     pub cases: Cases,
+    space: Space,
+    hazards: Hazards,
     longest_path: u64,
 }
 
@@ -30,6 +34,8 @@ pub fn prove(program: &SizedProgram) -> Result<Proof> {
     let cases = worst_instance(&explored.paths, &graph, &sets);
     let operations = graph.operations().len();
     Ok(Proof {
+        space: Space::of(census.predicates(), &graph, program),
+        hazards: explored.hazards.hazards(&graph, &program.program.source),
         graph,
         operations,
         sets,
@@ -58,7 +64,14 @@ impl Proof {
         let degree = self.steepest(self.census.results().chain(self.census.predicates()));
         let (predicates, polynomials) = (self.cases.predicates.into(), self.cases.polynomials.into());
         Summary {
-            per_instance: PerInstance { predicates, polynomials },
+            space: self.space.clone(),
+            overall: self.space.bound(self.cases.all_cuts.clone()),
+            per_instance: PerInstance {
+                predicates,
+                polynomials,
+                bound: self.space.bound(self.cases.cuts.clone()),
+            },
+            hazards: self.hazards.clone(),
             assumptions: program.program.assumptions.clone(),
             restrictions: program.declarations.iter().filter_map(Declaration::restriction).collect(),
             blame: self.census.blame(&self.graph),

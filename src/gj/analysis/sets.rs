@@ -4,7 +4,7 @@
 //! every combination of members, so max(x, y) − min(x, y) is not 0. A set that is free of parameters is
 //! not listed until a parameter meets it, so values that never reach a predicate cost nothing.
 
-use crate::gj::graph::{Graph, IndexSet, NodeId, Op, Refusal};
+use crate::gj::graph::{Graph, IndexSet, NodeId, Op, Reads, Refusal};
 use crate::gj::interp::{Budget, Cause, Fault, Step};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
@@ -37,6 +37,15 @@ pub struct Set {
     pub origin: Origin,
     pub members: Option<Box<[NodeId]>>,
     dependence: Dependence,
+    /// It comes from a counter that was pooled early, and is never listed.
+    is_counter: bool,
+}
+
+/// Why an exploration gave up, to start again with other tactics.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Setback {
+    CounterMatters,
+    ManyCombinations,
 }
 
 #[derive(Default)]
@@ -44,6 +53,9 @@ pub struct Sets {
     pub all: Vec<Set>,
     results: FxHashMap<(Op, [Scalar; 2]), u32>,
     stored_members: usize,
+    /// An operation with more combinations than this is a setback.
+    pub most_combinations: Option<usize>,
+    pub setback: Option<Setback>,
 }
 
 impl Origin {
@@ -85,6 +97,26 @@ impl Sets {
         }
     }
 
+    pub fn reads(&self, scalar: &Scalar, graph: &Graph) -> Reads {
+        let Some(members) = self.members(scalar) else {
+            return Reads {
+                parameters: false,
+                inputs: self.dependence(*scalar, graph) == Dependence::Inputs,
+            };
+        };
+        members.iter().fold(Reads::default(), |all, &member| all | graph.reads(graph.product_of(member)))
+    }
+
+    pub fn is_counter(&self, scalar: Scalar) -> bool {
+        matches!(scalar, Scalar::Set(set) if self.all[set as usize].is_counter)
+    }
+
+    /// The fault ends this attempt, and is never shown.
+    pub fn give_up(&mut self, setback: Setback) -> Box<Fault> {
+        self.setback = Some(setback);
+        Fault::beyond("the analyser has to start again")
+    }
+
     pub fn apply(
         &mut self,
         op: Op,
@@ -97,7 +129,7 @@ impl Sets {
             return Ok(Scalar::Set(known));
         }
         self.results.insert((op, operands), self.all.len() as u32);
-        self.add(Origin::Result(op, operands), graph, budget)
+        self.add(Origin::Result(op, operands), false, graph, budget)
     }
 
     /// Always a new set: two choices among the same values need not choose alike.
@@ -105,6 +137,7 @@ impl Sets {
         &mut self,
         join: u32,
         mut options: Vec<Scalar>,
+        is_counter: bool,
         graph: &mut Graph,
         budget: &mut Budget,
     ) -> Step<Scalar> {
@@ -112,21 +145,29 @@ impl Sets {
         options.dedup();
         match options[..] {
             [only] => Ok(only),
-            _ => self.add(Origin::Choice(join, options.into()), graph, budget),
+            _ => self.add(Origin::Choice(join, options.into()), is_counter, graph, budget),
         }
     }
 
-    fn add(&mut self, origin: Origin, graph: &mut Graph, budget: &mut Budget) -> Step<Scalar> {
+    fn add(
+        &mut self,
+        origin: Origin,
+        is_counter: bool,
+        graph: &mut Graph,
+        budget: &mut Budget,
+    ) -> Step<Scalar> {
         let dependences = origin.operands().iter().map(|&operand| self.dependence(operand, graph));
         let (dependence, set) = (dependences.max().unwrap_or(Dependence::Nothing), self.all.len() as u32);
+        let is_counter = is_counter || origin.operands().iter().any(|&operand| self.is_counter(operand));
         let wanted = match dependence {
+            Dependence::Nothing if is_counter => false,
             Dependence::Nothing => self.listing_cost(&origin).is_some_and(|cost| cost <= CHEAP_LISTING),
             Dependence::Inputs => false,
             Dependence::Parameters => true,
         };
         budget.spend(4 + origin.operands().len() as u64)?;
         budget.hold(self.all.len() / 2)?;
-        self.all.push(Set { origin, members: None, dependence });
+        self.all.push(Set { origin, members: None, dependence, is_counter });
         if wanted {
             self.list(set, graph, budget)?;
         }
@@ -145,6 +186,9 @@ impl Sets {
 
     /// Lists a set, and before it those that it comes from.
     pub fn list(&mut self, set: u32, graph: &mut Graph, budget: &mut Budget) -> Step<()> {
+        if self.is_counter(Scalar::Set(set)) {
+            return Err(self.give_up(Setback::CounterMatters));
+        }
         let (mut pending, mut unlisted) = (vec![Scalar::Set(set)], BTreeSet::new());
         while let Some(scalar) = pending.pop() {
             if let (Scalar::Set(set), None) = (scalar, self.members(&scalar))
@@ -154,12 +198,23 @@ impl Sets {
             }
         }
         for set in unlisted {
+            self.afford(set, budget)?;
             let members = self.combinations(&self.all[set].origin, graph, budget)?;
             self.stored_members += members.len();
             budget.hold(self.stored_members / 32)?;
             self.all[set].members = Some(members.into_iter().collect());
         }
         Ok(())
+    }
+
+    /// Refuses an operation with too many combinations before the first. At least half are distinct operations.
+    fn afford(&mut self, set: usize, budget: &Budget) -> Step<()> {
+        let origin @ Origin::Result(..) = &self.all[set].origin else { return Ok(()) };
+        let combinations = self.listing_cost(origin).unwrap_or(0);
+        if self.most_combinations.is_some_and(|most| combinations > most) {
+            return Err(self.give_up(Setback::ManyCombinations));
+        }
+        budget.hold(combinations / 2)
     }
 
     fn combinations(

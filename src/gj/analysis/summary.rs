@@ -1,6 +1,8 @@
 //! The measures of a program. A proven number, a likely one and a witnessed one are different types.
 
-use crate::gj::bounds::Complexity;
+use super::cuts::{CutBound, Space};
+use super::hazards::Hazards;
+use crate::gj::bounds::{Complexity, Cuts, Patterns};
 use crate::gj::lang::Measure;
 use crate::numeric::Natural;
 
@@ -28,6 +30,7 @@ pub struct Measured {
 pub struct PerInstance {
     pub predicates: Natural,
     pub polynomials: Natural,
+    pub bound: CutBound,
 }
 
 /// Proven bounds for one line, with the library code that it calls.
@@ -41,7 +44,9 @@ pub struct Blame {
 
 #[derive(Clone, Debug)]
 pub struct Summary {
+    /// All that are declared.
     pub parameters: u64,
+    pub space: Space,
     pub degree: Measured,
     pub predicate_degree: Measured,
     pub predicates: Measured,
@@ -49,6 +54,8 @@ pub struct Summary {
     pub likely_polynomials: Likely,
     /// The classic bound's T: operations and tests on the longest path, but for those on constants alone.
     pub steps: Natural,
+    /// From the cuts of all instances together.
+    pub overall: CutBound,
     pub per_instance: PerInstance,
     pub failure_probability: f64,
     /// The text of each `assume` condition.
@@ -57,6 +64,7 @@ pub struct Summary {
     pub restrictions: Vec<String>,
     /// Whether a point was found that meets the assumptions and divides by no zero, if any was sought.
     pub some_run_finished: Option<bool>,
+    pub hazards: Hazards,
     pub blame: Vec<Blame>,
 }
 
@@ -68,7 +76,7 @@ impl Measured {
 }
 
 impl Summary {
-    /// A summary of upper bounds alone.
+    /// A summary of upper bounds alone. Two cuts decide the sign of each polynomial.
     pub fn closed_form(
         complexity: &Complexity,
         degree: Natural,
@@ -76,21 +84,42 @@ impl Summary {
         steps: Natural,
     ) -> Self {
         let polynomials = complexity.polynomials.clone();
+        let space = Space { parameters: complexity.parameters, ..Space::default() };
+        let bound = space.bound(Cuts::of(complexity.degree.clone(), &polynomials << 1u8));
         Self {
             parameters: complexity.parameters,
+            space,
+            overall: bound.clone(),
             degree: Measured::at_most(degree),
             predicate_degree: Measured::at_most(complexity.degree.clone()),
             predicates: Measured::at_most(predicates.clone()),
             likely_polynomials: Likely(polynomials.clone()),
-            per_instance: PerInstance { predicates, polynomials: polynomials.clone() },
+            per_instance: PerInstance { predicates, polynomials: polynomials.clone(), bound },
             polynomials,
             steps,
             failure_probability: 0.0,
             assumptions: Vec::new(),
             restrictions: Vec::new(),
             some_run_finished: None,
+            hazards: Hazards::default(),
             blame: Vec::new(),
         }
+    }
+
+    /// For a closed form that knows its own cuts.
+    pub fn with_patterns(mut self, cuts: Cuts, patterns: Patterns) -> Self {
+        self.overall = CutBound { cuts, patterns };
+        self.per_instance.bound = self.overall.clone();
+        self
+    }
+
+    /// The sharpest proven bound, which is that of the worst single instance.
+    pub fn patterns(&self) -> &Patterns {
+        &self.per_instance.bound.patterns
+    }
+
+    pub fn pdim_upper(&self) -> Natural {
+        self.patterns().pdim_upper()
     }
 
     pub fn measure(&self, measure: Measure) -> &Measured {
@@ -106,13 +135,9 @@ impl Summary {
         Complexity { parameters: self.parameters, degree, polynomials: self.polynomials.clone() }
     }
 
-    pub fn per_instance_complexity(&self) -> Complexity {
-        Complexity { polynomials: self.per_instance.polynomials.clone(), ..self.complexity() }
-    }
-
+    /// Over all instances together.
     pub fn likely_pdim_upper(&self) -> Likely {
-        let (degree, polynomials) =
-            (self.predicate_degree.likely.0.clone(), self.likely_polynomials.0.clone());
-        Likely(Complexity { parameters: self.parameters, degree, polynomials }.pdim_upper())
+        let cuts = Cuts::of(self.predicate_degree.likely.0.clone(), &self.likely_polynomials.0 << 1u8);
+        Likely(self.space.bound(cuts).patterns.or(self.overall.patterns.clone()).pdim_upper())
     }
 }

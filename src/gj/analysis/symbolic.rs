@@ -1,9 +1,9 @@
 //! The arithmetic of an analysis: scalars are nodes of the graph, or sets of them.
 
 use super::census::Census;
-use super::sets::{Dependence, Scalar, Sets, settle};
-use crate::gj::graph::{Graph, NodeId, Op};
-use crate::gj::interp::{Arithmetic, Budget, Cause, Fault, Operation, Site, SizedProgram, Step};
+use super::sets::{Dependence, Scalar, Setback, Sets, settle};
+use crate::gj::graph::{Graph, IndexSet, NodeId, Op};
+use crate::gj::interp::{Arithmetic, Budget, Cause, Fault, Limits, Operation, Site, SizedProgram, Step};
 use crate::gj::lang::Role;
 use crate::numeric::Rational;
 use malachite::base::num::logic::traits::SignificantBits;
@@ -20,13 +20,17 @@ pub struct Symbolic {
     pub chosen: Vec<(u32, NodeId)>,
     /// The set that raised [`Cause::SeveralValues`].
     pub unchosen: u32,
+    /// What the statement in hand has divided by, with the line, but for constants.
+    pub divisors: IndexSet<(usize, Scalar)>,
+    /// Divisors of the operator in hand, whose line is told with its result.
+    unplaced_divisors: Vec<Scalar>,
     counted_sets: FxHashSet<(u32, usize, bool)>,
 }
 
 impl Symbolic {
     /// The graph has the program's variables, and after them the threshold for a scalar loss.
-    pub fn new(program: &SizedProgram) -> Step<Self> {
-        let budget = program.budget();
+    pub fn new(program: &SizedProgram, limits: Limits) -> Step<Self> {
+        let budget = program.budget_within(limits);
         budget.hold(program.variables())?;
         let learned = program
             .declarations
@@ -40,6 +44,8 @@ impl Symbolic {
             operations: 0,
             chosen: Vec::new(),
             unchosen: 0,
+            divisors: IndexSet::default(),
+            unplaced_divisors: Vec::new(),
             counted_sets: FxHashSet::default(),
         })
     }
@@ -47,6 +53,36 @@ impl Symbolic {
     pub fn as_constant(&self, scalar: Scalar) -> Option<&Rational> {
         let Scalar::Node(node) = scalar else { return None };
         self.graph.as_constant(node)
+    }
+
+    /// Whether it is a known number on each path, though perhaps not the same on all.
+    pub fn is_known(&self, scalar: Scalar) -> bool {
+        match scalar {
+            Scalar::Node(node) => self.graph.as_constant(node).is_some(),
+            Scalar::Set(_) => self.sets.dependence(scalar, &self.graph) == Dependence::Nothing,
+        }
+    }
+
+    /// Forgets the last statement. Each of the `chosen` sets is taken to be that member.
+    pub fn begin_statement(&mut self, chosen: Vec<(u32, NodeId)>) {
+        (self.chosen, self.operations) = (chosen, 0);
+        self.divisors.clear();
+        self.unplaced_divisors.clear();
+    }
+
+    /// For a set of known numbers, each member in turn. Anything else stays as it is.
+    pub fn each_member(&mut self, scalar: Scalar) -> Step<Scalar> {
+        self.known(&scalar)?.map_or(Ok(scalar), |member| self.constant(&member))
+    }
+
+    fn note_divisor(&mut self, divisor: Scalar) -> Step<()> {
+        if self.sets.is_counter(divisor) {
+            return Err(self.sets.give_up(Setback::CounterMatters));
+        }
+        if self.as_constant(divisor).is_none() && self.unplaced_divisors.last() != Some(&divisor) {
+            self.unplaced_divisors.push(divisor);
+        }
+        Ok(())
     }
 
     pub fn combine(&mut self, op: Op, left: Scalar, right: Scalar) -> Step<Scalar> {
@@ -88,10 +124,17 @@ impl Arithmetic for Symbolic {
     }
 
     fn apply(&mut self, operation: Operation, left: &Scalar, right: &Scalar) -> Step<Scalar> {
-        self.operations += match (self.as_constant(*left), self.as_constant(*right)) {
-            (Some(_), Some(_)) => 0,
+        match operation {
+            Operation::Divide => self.note_divisor(*right)?,
+            Operation::Power if self.as_constant(*right).is_some_and(|exponent| *exponent < 0u8) => {
+                self.note_divisor(*left)?;
+            }
+            _ => {}
+        }
+        self.operations += match self.as_constant(*right) {
+            _ if self.is_known(*left) && self.is_known(*right) => 0,
             // By repeated squaring.
-            (_, Some(exponent)) if operation == Operation::Power => {
+            Some(exponent) if operation == Operation::Power => {
                 let size = exponent.numerator_ref();
                 let ones = size.limbs().map(|limb| u64::from(limb.count_ones())).sum::<u64>();
                 (size.significant_bits() + ones).saturating_sub(2) + u64::from(*exponent < 0u8)
@@ -115,6 +158,9 @@ impl Arithmetic for Symbolic {
     }
 
     fn observe(&mut self, result: &Scalar, site: Site) {
+        while let Some(divisor) = self.unplaced_divisors.pop() {
+            self.divisors.insert((site.line, divisor));
+        }
         self.count(*result, site, false);
     }
 }

@@ -24,6 +24,8 @@ pub struct Trace {
     pub results: Vec<ProductId>,
     /// Only a run that finishes is a witness.
     pub finished: bool,
+    /// What it returned, if that is a scalar.
+    pub loss: Option<Rational>,
     pub steps: u64,
 }
 
@@ -50,6 +52,7 @@ fn run(program: &SizedProgram, point: &[Rational], tracer: Tracer) -> Step<()> {
     if let Some(loss) = result.as_scalar() {
         let threshold = (evaluator.arithmetic.graph.variable(point.len()), Rc::default());
         evaluator.arithmetic.holds(loss, Comparison::AtLeast, &threshold, evaluator.site)?;
+        evaluator.arithmetic.trace.loss = Some((*loss.1).clone());
     }
     Ok(())
 }

@@ -9,7 +9,8 @@ use super::sampling::{fresh_point, perturb, steer};
 use super::trace::{Trace, trace};
 use crate::gj::graph::{IndexMap, ProductId};
 use crate::gj::interp::{Limits, Point, SizedProgram};
-use crate::numeric::Random;
+use crate::numeric::{Random, Rational};
+use crate::refusal::Result;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use rustc_hash::FxHashMap;
@@ -21,6 +22,9 @@ const PATIENCE: u64 = 1_000_000;
 /// Until one run has finished nothing is known, so that may take longer.
 const MOST_STEPS_TO_FINISH: u64 = 30_000_000;
 const MOST_BITS: u64 = 100_000;
+/// Once every predicate is reached, runs go on for this many steps if they may show a loss out of its range,
+/// or more predicates on one instance.
+const STEPS_TO_LOOK_AROUND: u64 = 100_000;
 
 /// What finished runs have reached, each with the place in `points` of the first run that did.
 #[derive(Default)]
@@ -28,9 +32,31 @@ pub struct Found {
     pub points: Vec<Point>,
     pub predicates: IndexMap<ProductId, usize>,
     pub results: IndexMap<ProductId, usize>,
+    /// The least and the greatest scalar that a run returned.
+    pub losses: Option<[Rational; 2]>,
+    /// For the values of the inputs, the runs on that instance. It is kept only if a claim asks.
+    pub instances: IndexMap<Vec<Rational>, Found>,
 }
 
 impl Found {
+    /// Takes in a finished run, and says whether it reached anything new.
+    fn add(&mut self, point: &Point, predicates: &[ProductId], results: &[ProductId]) -> bool {
+        let (before, place) = (self.predicates.len() + self.results.len(), self.points.len());
+        for (reached, products) in [(&mut self.predicates, predicates), (&mut self.results, results)] {
+            for &product in products {
+                reached.entry(product).or_insert(place);
+            }
+        }
+        let is_new = place == 0 || self.predicates.len() + self.results.len() > before;
+        self.points.extend(is_new.then(|| point.clone()));
+        is_new
+    }
+
+    fn add_loss(&mut self, loss: &Rational) {
+        let [least, greatest] = self.losses.take().unwrap_or_else(|| [loss.clone(), loss.clone()]);
+        self.losses = Some([least.min(loss.clone()), greatest.max(loss.clone())]);
+    }
+
     pub fn points_of(&self, products: &[ProductId]) -> Vec<Point> {
         let places =
             products.iter().filter_map(|product| self.predicates.get(product).or(self.results.get(product)));
@@ -46,10 +72,12 @@ struct Search {
     kept: Vec<(Point, Vec<ProductId>)>,
     /// The most tests that a run has made without finishing.
     furthest: usize,
+    keeps_instances: bool,
 }
 
-pub fn search(program: &SizedProgram, proof: &mut Proof, random: &mut Random) -> Found {
-    let mut search = Search::default();
+pub fn search(program: &SizedProgram, proof: &mut Proof, random: &mut Random) -> Result<Found> {
+    let keeps_instances = program.claims.iter().any(|claim| claim.per_instance);
+    let mut search = Search { keeps_instances, ..Search::default() };
     let steepest = proof.steepest(proof.census.results());
     let (mut missing, mut has_steepest) = (proof.census.predicates().len(), steepest == 0u8);
     let (mut spent, mut deadline) = (0, MOST_STEPS_TO_FINISH);
@@ -59,26 +87,28 @@ pub fn search(program: &SizedProgram, proof: &mut Proof, random: &mut Random) ->
         let steps = if search.found.points.is_empty() { MOST_STEPS_TO_FINISH / 3 } else { MOST_STEPS };
         let limits = Limits { steps, nodes, bits: program.limits.bits.min(MOST_BITS), ..program.limits };
         let trace = trace(program, &point, &mut proof.graph, limits);
+        program.hooks.check()?;
         spent += trace.steps + 50;
         if !trace.finished && search.found.points.is_empty() && trace.steps < PATIENCE / 10 {
             // Short runs that keep failing will not be helped by a long wait.
             deadline = deadline.min(spent + MOST_STEPS);
         }
-        let Found { predicates, results, points } = &search.found;
+        let Found { predicates, results, points, .. } = &search.found;
         let before = (predicates.len(), results.len(), points.len());
         search.learn(point, &trace, proof);
-        let Found { predicates, results, points } = &search.found;
+        let Found { predicates, results, points, .. } = &search.found;
         missing -= predicates.keys().skip(before.0).filter(|&&new| proof.census.has_predicate(new)).count();
         has_steepest |= results.keys().skip(before.1).any(|&new| *proof.graph.degree(new) >= steepest);
         if points.len() > before.2 {
             deadline = MOST_STEPS.min(spent + PATIENCE);
         }
-        if spent >= deadline.min(program.limits.steps) || (missing == 0 && has_steepest && !points.is_empty())
-        {
+        let looks_around = (keeps_instances || trace.loss.is_some()) && spent < STEPS_TO_LOOK_AROUND;
+        let is_complete = missing == 0 && has_steepest && !points.is_empty() && !looks_around;
+        if is_complete || spent >= deadline.min(program.limits.steps) {
             break;
         }
     }
-    search.found
+    Ok(search.found)
 }
 
 impl Search {
@@ -109,25 +139,19 @@ impl Search {
         self.furthest = if is_new { trace.tests.len() } else { self.furthest };
         for test in &trace.tests {
             let seen = self.signs_seen.entry(test.product).or_default();
-            is_new |= seen.and(Signs::only(test.sign)).is_empty();
+            is_new |= !seen.has(test.sign);
             *seen = seen.or(Signs::only(test.sign));
         }
         if trace.finished {
-            let Found { points, predicates, results } = &mut self.found;
-            let before = predicates.len() + results.len();
-            for test in trace
-                .tests
-                .iter()
-                .filter(|test| test.counted && proof.graph.may_depend_on_parameters(test.product))
-            {
-                predicates.entry(test.product).or_insert(points.len());
-            }
-            for &result in &trace.results {
-                results.entry(result).or_insert(points.len());
-            }
-            if points.is_empty() || predicates.len() + results.len() > before {
-                points.push(point.clone());
-                is_new = true;
+            let counted = trace.tests.iter().filter(|test| test.counted).map(|test| test.product);
+            let predicates: Vec<_> =
+                counted.filter(|&test| proof.graph.may_depend_on_parameters(test)).collect();
+            is_new |= self.found.add(&point, &predicates, &trace.results);
+            trace.loss.iter().for_each(|loss| self.found.add_loss(loss));
+            if self.keeps_instances {
+                let inputs = point.iter().zip(proof.graph.is_parameter()).filter(|(_, learned)| !**learned);
+                let instance = self.found.instances.entry(inputs.map(|(value, _)| value.clone()).collect());
+                instance.or_default().add(&point, &predicates, &[]);
             }
         }
         if is_new {

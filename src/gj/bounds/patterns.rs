@@ -4,7 +4,9 @@ use super::search::least_solution;
 use super::{Arrangement, Cuts};
 use crate::numeric::logarithm::{Enclosure, ln};
 use crate::numeric::{Natural, Rational};
+use malachite::base::num::arithmetic::traits::Pow;
 use malachite::base::num::basic::traits::One;
+use malachite::base::num::conversion::traits::SaturatingFrom;
 
 /// Up to this much work, arrangements are counted exactly. The checker's limit is higher, so its count is
 /// never the larger.
@@ -87,6 +89,18 @@ impl Patterns {
     /// One less than an s with 2^s > B(s). Subsets of a shattered set are shattered, so no larger set is.
     pub fn pdim_upper(&self) -> Natural {
         self.0.iter().map(Product::pdim_upper).min().unwrap_or_default()
+    }
+
+    /// B(s) itself, for small sizes only.
+    pub fn exactly(&self, instances: &Natural) -> Natural {
+        let value = |Power { base, exponent }: &Power| {
+            let base = match base {
+                Base::Constant(constant) => constant.clone(),
+                Base::Arrangement(arrangement) => arrangement.patterns(instances),
+            };
+            base.pow(u64::saturating_from(exponent))
+        };
+        self.0.iter().map(|product| product.0.iter().map(value).product()).min().unwrap_or_default()
     }
 
     /// At least ln B(s). Arrangements are counted exactly if that takes at most `exact_work`.

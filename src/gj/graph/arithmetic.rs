@@ -135,7 +135,12 @@ impl Graph {
             Some(mut polynomial) => (polynomial.make_primitive(), self.written_atom(polynomial)),
             None => {
                 let [u, v] = sum.terms.each_ref().map(|(_, product)| self.degree(*product));
-                self.atoms.push(Atom { degree: u.max(v).clone(), body: Body::Sum(self.sums.len() as u32) });
+                let has_inputs = sum.terms.iter().any(|(_, product)| self.reads(*product).inputs);
+                self.atoms.push(Atom {
+                    degree: u.max(v).clone(),
+                    has_inputs,
+                    body: Body::Sum(self.sums.len() as u32),
+                });
                 (1.into(), AtomId(self.atoms.len() as u32 - 1))
             }
         };

@@ -26,7 +26,9 @@ impl Graph {
         *self.written.entry(polynomial).or_insert_with_key(|polynomial| {
             let degree = polynomial.degree(|variable| self.is_parameter[variable]).into();
             self.written_terms += polynomial.terms().iter().map(|term| 1 + term.0.len() / 8).sum::<usize>();
-            self.atoms.push(Atom { degree, body: Body::Written(index) });
+            let mut powers = polynomial.terms().iter().flat_map(|term| &term.0);
+            let has_inputs = powers.any(|power| !self.is_parameter[power.0 as usize]);
+            self.atoms.push(Atom { degree, has_inputs, body: Body::Written(index) });
             AtomId(self.atoms.len() as u32 - 1)
         })
     }
@@ -75,7 +77,11 @@ impl Graph {
     fn add_factoring(&mut self, whole: AtomId, parts: impl IntoIterator<Item = Factor>) -> usize {
         let parts = parts.into_iter().fold(Factors::new(), |all, part| combine(&all, &[part], |a, b| a + b));
         let parts = self.product(&parts);
-        self.factorings.insert_full((whole, parts)).0
+        let (index, is_new) = self.factorings.insert_full((whole, parts));
+        if is_new {
+            self.parts.entry(whole).or_default().push(parts);
+        }
+        index
     }
 
     /// Multiplies by (parts / whole)^times, which is 1.

@@ -6,10 +6,12 @@
 //! operation is kept with its reason, for the checker to replay.
 
 mod arithmetic;
+mod definite;
 mod display;
 mod expansion;
 mod polynomial;
 mod product;
+mod reads;
 mod residues;
 #[cfg(test)]
 mod tests;
@@ -17,6 +19,7 @@ mod tests;
 pub use display::Speller;
 pub use polynomial::Polynomial;
 pub use product::{Factor, Weights};
+pub use reads::Reads;
 pub use residues::{Extent, Residues};
 
 use crate::numeric::{Integer, Natural, Operation, Rational};
@@ -76,6 +79,7 @@ enum Body {
 struct Atom {
     /// In the parameters: exact for a written atom, and an upper bound for a sum.
     degree: Natural,
+    has_inputs: bool,
     body: Body,
 }
 
@@ -105,6 +109,8 @@ pub struct Graph {
     sums: IndexMap<Sum, (Integer, AtomId)>,
     /// Identities: a written atom equals a product of written atoms.
     factorings: IndexSet<(AtomId, ProductId)>,
+    /// The same, by the written atom.
+    parts: FxHashMap<AtomId, Vec<ProductId>>,
     /// From a written atom and a possible divisor to the factoring, if it divides.
     divisions: FxHashMap<(AtomId, AtomId), Option<usize>>,
     operations: IndexMap<(Op, NodeId, NodeId), Applied>,
@@ -131,6 +137,7 @@ impl Graph {
             written: IndexMap::default(),
             sums: IndexMap::default(),
             factorings: IndexSet::default(),
+            parts: FxHashMap::default(),
             divisions: FxHashMap::default(),
             operations: IndexMap::default(),
             written_terms: 0,
@@ -197,6 +204,11 @@ impl Graph {
 
     pub fn factoring(&self, index: usize) -> (AtomId, ProductId) {
         self.factorings[index]
+    }
+
+    /// Products that `atom` was found to equal.
+    pub fn known_parts(&self, atom: AtomId) -> &[ProductId] {
+        self.parts.get(&atom).map_or(&[], Vec::as_slice)
     }
 
     /// Every operation so far, operands first.

@@ -2,7 +2,7 @@
 
 use super::{AtomId, Graph, ProductId};
 use crate::numeric::{Integer, Natural};
-use malachite::base::num::arithmetic::traits::AddMulAssign;
+use malachite::base::num::arithmetic::traits::{AddMulAssign, Parity};
 use smallvec::SmallVec;
 
 /// An atom and its non-zero exponent. Lists of them ascend by atom.
@@ -66,6 +66,27 @@ impl Graph {
 
     pub fn may_depend_on_parameters(&self, product: ProductId) -> bool {
         *self.degree(product) != 0u8
+    }
+
+    /// Wherever a run computes `product`, it has the sign of a polynomial of at most this degree. An odd
+    /// power has the sign of its atom, an even one that of its square, and an even one below the line is positive.
+    pub fn sign_degree(&self, product: ProductId) -> Natural {
+        self.weighted(product, |exponent| match exponent {
+            odd if odd.odd() => 1,
+            even if *even > 0u8 => 2,
+            _ => 0,
+        })
+    }
+
+    /// Wherever a run computes `product`, it is 0 exactly where a polynomial of at most this degree is.
+    pub fn zero_degree(&self, product: ProductId) -> Natural {
+        self.weighted(product, |exponent| u8::from(*exponent > 0u8))
+    }
+
+    fn weighted(&self, product: ProductId, weight: impl Fn(&Integer) -> u8) -> Natural {
+        let term =
+            |(atom, exponent): &Factor| &self.atoms[atom.index()].degree * Natural::from(weight(exponent));
+        self.factors(product).iter().map(term).sum()
     }
 
     /// How many polynomials' signs fix a predicate's: its numerator, and its denominator if that may vary.

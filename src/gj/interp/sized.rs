@@ -18,6 +18,8 @@ use std::rc::Rc;
 #[derive(Clone, Debug)]
 pub struct Claim {
     pub line: usize,
+    /// It is about the predicates of the worst single instance.
+    pub per_instance: bool,
     pub measure: Measure,
     pub bound: Rational,
     /// The bound as it is written.
@@ -107,7 +109,8 @@ impl SizedProgram {
         for claim in &program.claims {
             let (span, bound) = (claim.bound.span, number(program, &claim.bound, &mut exact)?);
             let formula = program.source.text.get(span.start..span.end).unwrap_or_default().to_string();
-            self.claims.push(Claim { line: span.line, measure: claim.measure, bound, formula });
+            let (per_instance, measure) = (claim.per_instance, claim.measure);
+            self.claims.push(Claim { line: span.line, per_instance, measure, bound, formula });
         }
         Ok(())
     }

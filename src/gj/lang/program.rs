@@ -39,6 +39,7 @@ pub enum GlobalKind {
 
 #[derive(Clone, Debug)]
 pub struct Claim {
+    pub per_instance: bool,
     pub measure: Measure,
     pub bound: Function,
 }

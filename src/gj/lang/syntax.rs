@@ -40,6 +40,8 @@ pub struct Function {
 }
 
 pub struct Claim {
+    /// It is about the worst single instance.
+    pub per_instance: bool,
     pub measure: Measure,
     pub bound: Expr,
 }

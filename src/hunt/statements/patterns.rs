@@ -31,8 +31,8 @@ pub fn within_the_bound(case: &mut Case) -> Verdict {
         return Ok(());
     }
     let (summary, count) = (prove(&program)?.summary(&program), patterns.len());
-    for complexity in [summary.complexity(), summary.per_instance_complexity()] {
-        let (bound, dimension) = (complexity.patterns(&Natural::from(instances)), complexity.pdim_upper());
+    for patterns in [&summary.overall.patterns, summary.patterns()] {
+        let (bound, dimension) = (patterns.exactly(&Natural::from(instances)), patterns.pdim_upper());
         require!(count <= bound, "the answers form {count} patterns, and B({instances}) is {bound}");
         require!(
             count < 1 << instances || instances <= dimension,

@@ -1,6 +1,7 @@
 //! The JSON object of an algorithm's bounds. docs/reference/algorithms.md lists its keys.
 
-use crate::gj::bounds::{Accuracy, Cuts, Samples};
+use crate::gj::bounds::{Accuracy, Samples};
+use crate::jobs::analyze::AnalysisKeys;
 use crate::numeric::{Matrix, Natural, Rational, serial};
 use crate::refusal::Setting;
 use crate::sketching::algorithms::checks::{Check, Instance};
@@ -87,7 +88,7 @@ struct LossKeys<'b> {
     method: &'static str,
     samples: Samples,
     samples_method: &'static str,
-    methods: Named<MethodKeys<'b>>,
+    methods: Named<MethodKeys>,
     #[serde(skip_serializing_if = "Option::is_none")]
     refused: Option<Named<String>>,
 }
@@ -113,13 +114,9 @@ impl<'b> LossKeys<'b> {
 
 /// The analysis keys of one method, and where they come from.
 #[derive(Serialize)]
-pub struct MethodKeys<'b> {
+pub struct MethodKeys {
     #[serde(flatten)]
-    analysis: serde_json::Map<String, serde_json::Value>,
-    #[serde(serialize_with = "serial::count")]
-    pdim_upper: &'b Natural,
-    cuts: &'b Cuts,
-    pub samples: Samples,
+    pub analysis: AnalysisKeys,
     source: Counting,
     #[serde(skip_serializing_if = "Option::is_none")]
     q: Option<u64>,
@@ -131,15 +128,12 @@ pub struct MethodKeys<'b> {
     proxy_error: Option<String>,
 }
 
-impl<'b> MethodKeys<'b> {
-    pub fn new(bound: &'b MethodBound, accuracy: &Accuracy) -> Self {
-        let mut analysis = crate::report::analysis::json(&bound.summary, accuracy);
-        analysis.retain(|key, _| key != "samples" && key != "pdim_upper");
+impl MethodKeys {
+    pub fn new(bound: &MethodBound, accuracy: &Accuracy) -> Self {
+        let mut analysis = AnalysisKeys::new(&bound.summary, accuracy);
+        analysis.samples.samples = bound.samples.clone();
         Self {
             analysis,
-            pdim_upper: &bound.pdim_upper,
-            cuts: &bound.cuts,
-            samples: bound.samples.clone(),
             source: bound.counted_by,
             q: if let Argument::Program(Method::Power { q, .. }) = bound.reasoning.argument {
                 Some(q)

@@ -1,7 +1,7 @@
 //! The chart of the guaranteed excess risk against the count of samples.
 
 use super::chart::{Axis, BLUE, Chart, GREY, INK, Mark, PINK, Point, Scale, Series, log10};
-use crate::gj::bounds::{Accuracy, Complexity, Patterns};
+use crate::gj::bounds::{Accuracy, Patterns};
 use crate::numeric::{Natural, to_float};
 use crate::report::digits::{rounded_up, unrounded, upper_bound};
 use crate::sketching::algorithms::MethodBound;
@@ -18,8 +18,8 @@ pub struct Guarantee {
 }
 
 impl Guarantee {
-    pub fn new(label: impl Into<String>, complexity: Complexity) -> Self {
-        Self { label: label.into(), patterns: complexity.by_cuts(), proxy_error: 0.0 }
+    pub fn new(label: impl Into<String>, patterns: Patterns) -> Self {
+        Self { label: label.into(), patterns, proxy_error: 0.0 }
     }
 
     pub fn of_method(label: impl Into<String>, bound: &MethodBound) -> Self {

@@ -99,10 +99,7 @@ pub fn sweep(sweep: &Sweep, accuracy: &Accuracy) -> Page {
 }
 
 fn dimension(row: &Row) -> Natural {
-    bounds_of(row).map_or_else(
-        || row.summary().per_instance_complexity().pdim_upper(),
-        |bounds| bounds.best().pdim_upper.clone(),
-    )
+    bounds_of(row).map_or_else(|| row.summary().pdim_upper(), |bounds| bounds.best().pdim_upper.clone())
 }
 
 /// The most rows that differ only on this axis. A tie goes to the larger sizes.
@@ -163,7 +160,7 @@ fn risks(sweep: &Sweep, rows: &[&Row], accuracy: &Accuracy) -> Markup {
         let label = format!("at {}", describe(&sweep.axes, &row.size));
         match bounds_of(row) {
             Some(bounds) => Guarantee::of_method(label, bounds.side.best_for_samples()),
-            None => Guarantee::new(label, row.summary().per_instance_complexity()),
+            None => Guarantee::new(label, row.summary().patterns().clone()),
         }
     };
     let guarantees: Vec<Guarantee> = rows.iter().map(guarantee).collect();

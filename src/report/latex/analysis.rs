@@ -1,88 +1,53 @@
 //! A program's proved bound as a proposition.
 
-use super::document::{COUNTING, MAKER, document, list, measures, proposition, sample_guarantee};
-use super::numbers::{at_most, exact};
+use super::document::{COUNTING, MAKER, document};
+use super::finding::{sentence as set, statement};
+use super::numbers::exact;
 use super::text::typewriter;
-use crate::gj::analysis::{Analysis, JudgedClaim, Summary, Verdict};
-use crate::gj::bounds::Accuracy;
-use crate::gj::interp::SizedProgram;
-use crate::report::analysis::emptiness;
+use crate::gj::analysis::{JudgedClaim, Verdict};
+use crate::jobs::analyze::Listed;
+use crate::report::finding::{Finding, Sentence, sentence};
 use crate::report::values::scalar_constants;
 
-pub fn analysis(program: &SizedProgram, analysis: &Analysis, accuracy: &Accuracy) -> String {
-    let summary = &analysis.summary;
-    let complexity = summary.per_instance_complexity();
-    let dimension = at_most(&complexity.pdim_upper());
-    let samples = sample_guarantee(
-        &complexity.samples(accuracy).count,
-        accuracy,
-        r"$\theta \in \Theta$",
-        &exact(&accuracy.eps),
-    );
-    let conclusions = vec![
+const TERMS: &str = "The pseudo-dimension is the VC dimension of its answers, as functions of the input indexed by the \
+    parameters.\nA run that returns a number answers whether it reaches a threshold, which is then part of the input.\n\
+    A set counts as shattered only by parameters that give an answer on all of it.\n\
+    The excess risk is how far the expected loss of parameters with the least mean loss on the sample\n\
+    may lie above the infimum.";
+
+const CUTS: &str = "A cut is one question, $h \\ge 0$ or $h > 0$, about a polynomial $h$ in the parameters.";
+
+/// A document that proves `findings` from cuts. `reason` says which cuts fix the answer.
+pub fn by_cuts(subject: &str, findings: &[Finding], reason: &Sentence, afterword: &str) -> String {
+    let (statement, reason) = (statement(findings), set(reason));
+    document(&format!(
+        "\\begin{{proposition}}\n{subject}\n{TERMS}\n{statement}\\end{{proposition}}\n\n\
+         \\begin{{proof}}\n{CUTS}\n{reason}\n{COUNTING}\n\\end{{proof}}\n{afterword}"
+    ))
+}
+
+pub fn analysis(listed: &Listed) -> String {
+    let constants: String = scalar_constants(&listed.program)
+        .map(|(name, value)| format!(",\n{} ${{}}= {}$", typewriter(name), exact(value)))
+        .collect();
+    let constants = constants.replacen(',', ", with", 1);
+    let subject =
+        format!("Consider the program {}{constants}.", typewriter(&listed.program.program.source.name));
+    let reason = sentence![
         format!(
-            r"The answers, as a family of functions on $X$ indexed by $\Theta$, have VC dimension at most ${dimension}$.
-A run that returns a number answers whether it is at least a threshold, which is then part of the input."
+            "The analyser of {MAKER} follows every path, and shows that on each input the answer is fixed by\n"
         ),
-        format!(
-            "Suppose that each input is an instance $x$ with a real threshold $r$, that $X$ has every threshold for each of\n\
-             its instances, and that the program decides whether a loss $L_\\theta(x)$ is at least $r$. Then the\n\
-             pseudo-dimension of $\\{{L_\\theta : \\theta \\in \\Theta\\}}$ is at most ${dimension}$."
-        ),
-        format!(
-            "Suppose also that the loss lies in $[{}, {}]$.\n{samples}",
-            exact(&accuracy.low),
-            exact(&accuracy.high)
-        ),
+        listed.basis(),
+        "."
     ];
-    let proof =
-        format!("The analyser of {MAKER} shows that, on each input, {}.\n{COUNTING}", measures(&complexity));
-    let mut body = proposition(&hypotheses(program, summary), conclusions, &proof);
-    body.extend(emptiness(summary).map(|cause| format!("\n\\emph{{Warning:}} {cause}.\n")));
-    for JudgedClaim { claim, verdict, .. } in
-        analysis.claims.iter().filter(|claim| claim.verdict != Verdict::Proved)
-    {
-        body += &format!(
+    let warnings = listed.cautions().into_iter().map(|caution| format!("\n\\emph{{Warning:}} {caution}.\n"));
+    let unproved = listed.analysis.claims.iter().filter(|claim| claim.verdict != Verdict::Proved);
+    let unused = unproved.map(|JudgedClaim { claim, verdict, .. }| {
+        format!(
             "\n% The claim on line {} is {}. The proposition does not use it.",
             claim.line,
             verdict.name()
-        );
-    }
-    document(&body)
-}
-
-fn hypotheses(program: &SizedProgram, summary: &Summary) -> String {
-    let constants: Vec<String> = scalar_constants(program)
-        .map(|(name, value)| format!("{} ${{}}= {}$", typewriter(name), exact(value)))
-        .collect();
-    let constants =
-        if constants.is_empty() { String::new() } else { format!(", with\n{}", constants.join(",\n")) };
-    let mut conditions = vec!["the run divides by no zero".to_string()];
-    conditions.extend(
-        summary.restrictions.iter().map(|text| format!("the declaration {} is met", typewriter(text))),
-    );
-    conditions.extend(
-        summary
-            .assumptions
-            .iter()
-            .map(|text| format!("{} holds wherever the run assumes it", typewriter(text))),
-    );
-    let conditions = match &conditions[..] {
-        [only] => format!(" {only}.\n"),
-        _ => {
-            let end = |at: usize| if at + 1 == conditions.len() { '.' } else { ';' };
-            format!(
-                ":\n{}",
-                list("itemize", conditions.iter().enumerate().map(|(at, text)| format!("{text}{}", end(at))))
-            )
-        }
-    };
-    format!(
-        "Consider the program {}{constants}.\n\
-         Let $\\Theta$ be a set of values for its ${}$ real parameter{}, and $X$ a set of inputs, such that for every\n\
-         $\\theta \\in \\Theta$ and every input in $X${conditions}",
-        typewriter(&program.program.source.name),
-        summary.parameters,
-        if summary.parameters == 1 { "" } else { "s" },
-    )
+        )
+    });
+    by_cuts(&subject, &listed.findings(), &reason, &warnings.chain(unused).collect::<String>())
 }

@@ -71,5 +71,6 @@ pub fn measures(Complexity { parameters, degree, polynomials }: &Complexity) -> 
     )
 }
 
-pub const COUNTING: &str = "The theorem of Basu, Pollack and Roy (Proc.\\ AMS, 2005) then bounds the patterns of answers on\n\
-    any sample, and so the dimension. Massart's lemma and McDiarmid's inequality give the sample count.";
+pub const COUNTING: &str = "The patterns of answers on any sample are then no more than the regions of an arrangement of\n\
+    hypersurfaces, which the count of critical points by Catanese, Ho\\c{s}ten, Khetan and Sturmfels (2006) bounds.\n\
+    That bounds the dimension. A ghost sample, with the inequalities of Hoeffding and McDiarmid, gives the sample count.";

@@ -9,6 +9,6 @@ pub(super) mod numbers;
 mod text;
 
 pub use algorithm::algorithm;
-pub use analysis::analysis;
+pub use analysis::{analysis, by_cuts};
 pub use ideals::ideals;
 pub(super) use numbers::exact as exact_number;

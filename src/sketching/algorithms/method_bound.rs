@@ -2,7 +2,7 @@
 
 use super::{Algorithm, Argument, Effort, LossProgram, Positions, Reasoning, Side};
 use crate::choice::choices;
-use crate::gj::analysis::{Proof, Summary, analyze};
+use crate::gj::analysis::{CutBound, Proof, Summary, analyze};
 use crate::gj::bounds::{Accuracy, Cuts, Patterns, Samples};
 use crate::gj::interp::SizedProgram;
 use crate::hooks::Hooks;
@@ -65,13 +65,7 @@ impl MethodBound {
             if reasoning.has_program() { analysed(&reasoning.program, effort, hooks)? } else { None };
         let (summary, proof) =
             analysis.map_or_else(|| (reasoning.summary(), None), |(summary, proof)| (summary, Some(proof)));
-        let (cuts, patterns) = match &proof {
-            Some(_) => {
-                let measures = summary.complexity();
-                (Cuts::of(measures.degree.clone(), &measures.polynomials << 1u8), measures.by_cuts())
-            }
-            None => (reasoning.closed_form().cuts, reasoning.closed_form().patterns()),
-        };
+        let CutBound { cuts, patterns } = summary.overall.clone();
         let pdim_upper = patterns.pdim_upper();
         let (sample_reasoning, sample_patterns) = match reasoning.argument {
             Argument::Inertia { .. } => {
@@ -154,6 +148,7 @@ impl Reasoning {
             self.is_of_returned.then(|| LossProgram { side: Side::Right, ..self.program }.steps());
         let steps = self.program.steps() + other_side.unwrap_or_default();
         Summary::closed_form(&form.complexity, form.complexity.degree.clone(), form.predicates.clone(), steps)
+            .with_patterns(form.cuts.clone(), form.patterns())
     }
 
     /// A proxy that is above the loss by at most e adds e to the excess risk, and e to the gap between a mean loss

@@ -2,70 +2,141 @@
 
 mod branching;
 mod statements;
+mod tactics;
 
+pub use tactics::{Pooling, Tactics};
+
+use super::hazards::{HazardLog, Visit, of_divisors};
 use super::merge::{Locals, Merger, State};
 use super::paths::{Edge, Path, PathStep, Paths};
 use super::sets::Scalar;
 use super::symbolic::Symbolic;
-use crate::gj::interp::{Cause, Evaluator, Fault, SizedProgram, Step, Value};
+use crate::gj::graph::{NodeId, Reads};
+use crate::gj::interp::{Cause, Evaluator, Fault, Limits, SizedProgram, Step, Value};
 use crate::gj::lang::program::Function;
 use crate::gj::lang::{Program, Span};
+use crate::refusal::{message, setting};
+use tactics::Failed;
 
 pub struct Explored {
     pub symbolic: Symbolic,
     pub paths: Vec<PathStep>,
     pub longest_path: u64,
+    pub hazards: HazardLog,
 }
 
 struct Explorer<'p> {
     program: &'p Program,
+    tactics: Tactics,
     evaluator: Evaluator<Symbolic>,
     paths: Paths,
     merger: Merger,
     /// The user's statement in hand.
     span: Span,
     longest_path: u64,
+    hazards: HazardLog,
+    /// What the tests read that decide whether a run reaches the statement in hand.
+    control: Reads,
+    /// The differences tested so far in the assumption in hand.
+    assumed: Vec<Scalar>,
+    /// Such a test may let through a path that no run takes.
+    has_tested_counter: bool,
 }
 
-/// One call of a function, with the states that have left the normal flow.
+/// States that have left the normal flow.
+#[derive(Default)]
+struct Departed {
+    states: Vec<State>,
+    /// What the tests read that decide whether a run has left so.
+    control: Reads,
+}
+
+/// One call of a function.
 struct Frame<'p> {
     function: &'p Function,
     is_main: bool,
     /// Each holds just its result.
-    returned: Vec<State>,
-    broken: Vec<State>,
-    continued: Vec<State>,
+    returned: Departed,
+    broken: Departed,
+    continued: Departed,
 }
 
+/// The member that each of some sets is taken to be.
+type Chosen = Vec<(u32, NodeId)>;
+
 pub fn explore(sized: &SizedProgram) -> Step<Explored> {
-    let variable = |symbolic: &mut Symbolic, index: usize| Ok(Scalar::Node(symbolic.graph.variable(index)));
-    let mut explorer = Explorer {
-        program: &sized.program,
-        evaluator: sized.evaluator(Symbolic::new(sized)?, variable)?,
-        paths: Paths(vec![PathStep::Start]),
-        merger: Merger::default(),
-        span: Span::default(),
-        longest_path: 0,
-    };
-    let start = State { locals: Vec::new(), path: Path::default() };
-    explorer.call(&sized.program.main, start, true).map_err(|fault| explorer.explained(fault))?;
-    Ok(Explored {
-        symbolic: explorer.evaluator.arithmetic,
-        paths: explorer.paths.0,
-        longest_path: explorer.longest_path,
-    })
+    let mut tactics = Tactics::FIRST;
+    loop {
+        let mut explorer = Explorer::new(sized, tactics)?;
+        let start = State { locals: Vec::new(), path: Path::default() };
+        let Err(fault) = explorer.call(&sized.program.main, start, true) else {
+            let Explorer { evaluator, paths, longest_path, hazards, .. } = explorer;
+            return Ok(Explored { symbolic: evaluator.arithmetic, paths: paths.0, longest_path, hazards });
+        };
+        let Merger { pooled_counters, pooled_integers, .. } = explorer.merger;
+        let setback = explorer.evaluator.arithmetic.sets.setback;
+        let next = tactics.after(&Failed { cause: &fault.cause, setback, pooled_counters, pooled_integers });
+        tactics = next.ok_or_else(|| explorer.explained(fault))?;
+    }
+}
+
+impl Departed {
+    /// Past this many states, each with many facts, the memory would be quadratic.
+    const MANY_STATES: usize = 20_000;
+    const MANY_FACTS: usize = 64;
+
+    fn add(&mut self, mut state: State, control: Reads) {
+        if let Some(last) = self.states.last()
+            && self.states.len() > Self::MANY_STATES
+            && state.path.facts.len() > Self::MANY_FACTS
+        {
+            state.path.facts = last.path.facts.joined(&state.path.facts);
+        }
+        self.states.push(state);
+        self.control |= control;
+    }
+}
+
+impl Frame<'_> {
+    /// What decides whether a run is still in the normal flow.
+    fn departures(&self) -> Reads {
+        self.returned.control | self.broken.control | self.continued.control
+    }
 }
 
 impl<'p> Explorer<'p> {
+    fn new(sized: &'p SizedProgram, tactics: Tactics) -> Step<Self> {
+        // Patience is a bet, and another attempt follows if it is lost.
+        let share = if tactics.pooling == Pooling::Patient { 4 } else { 1 };
+        let symbolic = Symbolic::new(sized, Limits { steps: sized.limits.steps / share, ..sized.limits })?;
+        let variable =
+            |symbolic: &mut Symbolic, index: usize| Ok(Scalar::Node(symbolic.graph.variable(index)));
+        Ok(Self {
+            program: &sized.program,
+            tactics,
+            evaluator: sized.evaluator(symbolic, variable)?,
+            paths: Paths(vec![PathStep::Start]),
+            merger: Merger::new(tactics),
+            span: Span::default(),
+            longest_path: 0,
+            hazards: HazardLog::default(),
+            control: Reads::default(),
+            assumed: Vec::new(),
+            has_tested_counter: false,
+        })
+    }
+
     /// The states in which `function` returns, from one whose locals are its arguments.
     fn call(&mut self, function: &'p Function, mut state: State, is_main: bool) -> Step<Vec<State>> {
         self.evaluator.arithmetic.budget.spend(function.last_use.len() as u64)?;
         state.locals.resize(function.last_use.len(), Value::Unset);
-        let mut frame =
-            Frame { function, is_main, returned: Vec::new(), broken: Vec::new(), continued: Vec::new() };
-        match self.block(&function.body, vec![state], &mut frame)?.first() {
+        let (returned, broken, continued) = Default::default();
+        let (mut frame, control) = (Frame { function, is_main, returned, broken, continued }, self.control);
+        let unfinished = self.block(&function.body, vec![state], &mut frame)?;
+        self.control = control;
+        match unfinished.first() {
             Some(state) => Err(on_path(Fault::no_result(function), &state.path)),
-            None => Ok(frame.returned),
+            None => Ok(frame.returned.states),
         }
     }
 
@@ -98,48 +169,62 @@ impl<'p> Explorer<'p> {
         states: Vec<State>,
         work: impl Fn(&mut Evaluator<Symbolic>, &mut Locals) -> Step<T>,
     ) -> Step<Vec<(State, T)>> {
-        let mut done = Vec::with_capacity(states.len());
+        let (mut done, mut visit) = (Vec::with_capacity(states.len()), Visit::default());
         let (mut fresh, mut split) = (states.into_iter().map(|state| (state, Vec::new())), Vec::new());
         while let Some((mut state, chosen)) = split.pop().or_else(|| fresh.next()) {
-            self.evaluator.arithmetic.chosen = chosen;
-            self.evaluator.arithmetic.operations = 0;
-            let result = work(&mut self.evaluator, &mut state.locals);
-            let (chosen, counted) =
-                (std::mem::take(&mut self.evaluator.arithmetic.chosen), !self.evaluator.site.assuming);
-            match result {
+            self.evaluator.arithmetic.begin_statement(chosen);
+            match work(&mut self.evaluator, &mut state.locals) {
                 Ok(result) => {
-                    state.path.length += self.evaluator.arithmetic.operations * u64::from(counted);
+                    let Symbolic { operations, divisors, graph, sets, .. } = &self.evaluator.arithmetic;
+                    state.path.length += operations * u64::from(!self.evaluator.site.assuming);
+                    visit.add(of_divisors(divisors, &state.path, graph, sets), &state.path);
                     done.push((state, result));
                 }
-                Err(fault) if fault.cause == Cause::DivisionByZero => self.end(&state.path, false)?,
+                Err(fault) if fault.cause == Cause::DivisionByZero => {
+                    self.hazards.record_zero_division(fault.at(self.span), &state.path);
+                    self.end(&state.path, false)?;
+                }
                 Err(fault) if fault.cause == Cause::SeveralValues => {
-                    let unchosen = self.evaluator.arithmetic.unchosen;
-                    let set = Scalar::Set(unchosen);
-                    let edge = self.step(PathStep::Split { from: state.path.edge, set, counted })?;
-                    let Symbolic { sets, budget, .. } = &mut self.evaluator.arithmetic;
-                    for (&member, outcome) in sets.members(&set).unwrap_or_default().iter().zip(0..) {
-                        budget.spend(8 + (state.locals.len() + chosen.len()) as u64)?;
-                        budget.hold(16 * (done.len() + split.len()))?;
-                        let mut case = state.clone();
-                        case.path.edge = Edge { outcome, ..edge };
-                        let holders = case.locals.iter_mut().filter(|value| **value == Value::Scalar(set));
-                        holders.for_each(|value| *value = Value::Scalar(Scalar::Node(member)));
-                        split.push((case, [&chosen[..], &[(unchosen, member)]].concat()));
-                    }
+                    self.split(&state, done.len(), &mut split)?
                 }
                 Err(fault) => return Err(on_path(fault, &state.path)),
             }
         }
+        self.hazards.record(visit, self.control);
         Ok(done)
+    }
+
+    /// Adds to `cases` a copy of `state` for each member of the set that had several values. `held` other
+    /// states are in memory.
+    fn split(&mut self, state: &State, held: usize, cases: &mut Vec<(State, Chosen)>) -> Step<()> {
+        let unchosen = self.evaluator.arithmetic.unchosen;
+        let (set, counted) = (Scalar::Set(unchosen), !self.evaluator.site.assuming);
+        let edge = self.step(PathStep::Split { from: state.path.edge, set, counted })?;
+        let Symbolic { sets, budget, chosen, .. } = &mut self.evaluator.arithmetic;
+        let mut holders = Vec::new();
+        for (slot, value) in state.locals.iter().enumerate() {
+            if self.tactics.splits_at_tests || matches!(value, Value::Scalar(_)) {
+                budget.spend(value.entries().len() as u64 / 8)?;
+                let places = value.entries().iter().enumerate().filter(|(_, entry)| **entry == set);
+                holders.extend(places.map(|(at, _)| (slot, at)));
+            }
+        }
+        for (&member, outcome) in sets.members(&set).unwrap_or_default().iter().zip(0..) {
+            budget.spend(8 + (state.locals.len() + chosen.len()) as u64)?;
+            budget.hold(16 * (held + cases.len()))?;
+            let mut case = state.clone();
+            case.path.edge = Edge { outcome, ..edge };
+            holders.iter().for_each(|&(slot, at)| case.locals[slot].set_entry(at, Scalar::Node(member)));
+            cases.push((case, [&chosen[..], &[(unchosen, member)]].concat()));
+        }
+        Ok(())
     }
 
     /// Says where the states multiplied, if that may be behind `fault`.
     fn explained(&self, mut fault: Box<Fault>) -> Box<Fault> {
-        const REMEDIES: &str = "Try smaller sizes with --set, a larger --max-states, or a form that carries less \
-                                from one round to the next: test each candidate against the threshold in place of keeping the best";
         let Some(Span { line, .. }) = self.merger.first_pooled else {
             return if matches!(fault.cause, Cause::Limit(_)) {
-                fault.with_help("or try smaller sizes with --set")
+                fault.with_help(message!["or try smaller sizes with ", setting("set")])
             } else {
                 fault
             };
@@ -152,7 +237,14 @@ impl<'p> Explorer<'p> {
             Cause::Invalid(_) => return fault,
             _ => {}
         }
-        fault.with_help(format!("the states multiplied at line {line}. {REMEDIES}"))
+        fault.with_help(message![
+            format!("the states multiplied at line {line}. Try smaller sizes with "),
+            setting("set"),
+            ", a larger ",
+            setting("max_states"),
+            ", or a form that carries less from one round to the next: test each candidate against the \
+             threshold in place of keeping the best",
+        ])
     }
 }
 

@@ -1,8 +1,11 @@
 //! What each statement does to a list of states.
 
 use super::{Explorer, Frame, on_path};
+use crate::gj::analysis::hazards::{Doubt, Subject, Visit};
 use crate::gj::analysis::merge::{State, grouped};
+use crate::gj::analysis::paths::Path;
 use crate::gj::analysis::sets::Scalar;
+use crate::gj::analysis::symbolic::Symbolic;
 use crate::gj::interp::{Fault, Step, Value};
 use crate::gj::lang::Comparison;
 use crate::gj::lang::program::{Condition, Expr, Loop, Slot, Statement, StatementKind};
@@ -41,7 +44,7 @@ impl<'p> Explorer<'p> {
     fn statement(
         &mut self,
         statement: &'p Statement,
-        mut states: Vec<State>,
+        states: Vec<State>,
         frame: &mut Frame<'p>,
     ) -> Step<Vec<State>> {
         let mut after = Vec::new();
@@ -60,32 +63,51 @@ impl<'p> Explorer<'p> {
             StatementKind::Call { result, function, arguments } => {
                 after = self.call_in_each(states, statement, *result, *function, arguments)?;
             }
-            StatementKind::If(arms, otherwise) => {
-                for (condition, body) in arms {
-                    let [failing, passing] = self.branch(condition, states, frame)?;
-                    after.extend(self.block(body, passing, frame)?);
-                    states = failing;
-                }
-                after.extend(self.block(otherwise, states, frame)?);
-            }
+            StatementKind::If(arms, otherwise) => after = self.choose(arms, otherwise, states, frame)?,
             StatementKind::For(repeat) => after = self.repeat(repeat, states, frame)?,
-            StatementKind::Break => frame.broken.extend(states),
-            StatementKind::Continue => frame.continued.extend(states),
+            StatementKind::Break => {
+                states.into_iter().for_each(|state| frame.broken.add(state, self.control))
+            }
+            StatementKind::Continue => {
+                states.into_iter().for_each(|state| frame.continued.add(state, self.control));
+            }
             StatementKind::Return(value) => {
+                frame.returned.control |= self.control;
                 for (State { path, .. }, value) in
                     self.in_each(states, |evaluator, locals| evaluator.evaluate(value, locals))?
                 {
                     let state = State { locals: vec![value], path };
                     self.evaluator.visit(statement.span);
-                    if frame.is_main { self.answer(state)? } else { frame.returned.push(state) }
+                    if frame.is_main { self.answer(state)? } else { frame.returned.add(state, self.control) }
                 }
             }
             StatementKind::Assume(condition) => {
+                let mut visit = Visit::default();
                 for state in states {
-                    after.extend(self.assume(condition, state, frame)?);
+                    after.extend(self.assume(condition, state, &mut visit, frame)?);
                 }
+                self.hazards.record(visit, self.control);
             }
         }
+        Ok(after)
+    }
+
+    fn choose(
+        &mut self,
+        arms: &'p [(Condition, Vec<Statement>)],
+        otherwise: &'p [Statement],
+        mut states: Vec<State>,
+        frame: &mut Frame<'p>,
+    ) -> Step<Vec<State>> {
+        let (outer, mut after) = (self.control, Vec::new());
+        for (condition, body) in arms {
+            let [failing, passing] = self.branch(condition, states, frame)?;
+            let control = self.control;
+            after.extend(self.block(body, passing, frame)?);
+            (self.control, states) = (control, failing);
+        }
+        after.extend(self.block(otherwise, states, frame)?);
+        self.control = outer | frame.departures();
         Ok(after)
     }
 
@@ -119,7 +141,7 @@ impl<'p> Explorer<'p> {
 
     fn repeat(&mut self, repeat: &'p Loop, states: Vec<State>, frame: &mut Frame<'p>) -> Step<Vec<State>> {
         let (outer, mut after) = ((take(&mut frame.broken), take(&mut frame.continued)), Vec::new());
-        let last_use = &frame.function.last_use;
+        let (last_use, control) = (&frame.function.last_use, self.control);
         let starts = self.in_each(states, |evaluator, locals| evaluator.rounds(repeat, locals))?;
         for group in grouped(starts, |(_, rounds)| rounds.clone()) {
             let mut rounds = group[0].1.clone();
@@ -128,13 +150,17 @@ impl<'p> Explorer<'p> {
                 self.evaluator.arithmetic.budget.spend(states.len() as u64)?;
                 states.iter_mut().for_each(|state| state.locals[repeat.variable] = value.clone());
                 states = self.block(&repeat.body, states, frame)?;
-                states.append(&mut frame.continued);
+                states.append(&mut take(&mut frame.continued).states);
+                self.control = control | frame.departures();
                 states = self.merge(states, last_use, repeat.round_end)?;
+                let symbolic = &mut self.evaluator.arithmetic;
+                states = self.merger.pool_counters(states, repeat.round_end, symbolic, &mut self.paths)?;
             }
             after.append(&mut states);
         }
-        after.append(&mut frame.broken);
+        after.append(&mut frame.broken.states);
         (frame.broken, frame.continued) = outer;
+        self.control = control | frame.departures();
         Ok(after)
     }
 
@@ -143,16 +169,32 @@ impl<'p> Explorer<'p> {
         &mut self,
         condition: &'p Condition,
         state: State,
+        visit: &mut Visit,
         frame: &mut Frame<'p>,
     ) -> Step<Option<State>> {
-        let (locals, outer) = (state.locals.clone(), replace(&mut self.evaluator.site.assuming, true));
-        let [failing, passing] = self.branch(condition, vec![state], frame)?;
+        let (before, outer) = (state.clone(), replace(&mut self.evaluator.site.assuming, true));
+        let (mut passing, mut failing, mut doubts) = (vec![state], Vec::new(), Vec::new());
+        // Each conjunct is judged alone: `w > 0 and x > 0` ties nothing.
+        for part in conjuncts(condition) {
+            let (control, earlier) = (self.control, self.assumed.len());
+            let [broken, met] = self.branch(part, passing, frame)?;
+            let (tested, Symbolic { sets, graph, .. }) =
+                (self.assumed.split_off(earlier), &self.evaluator.arithmetic);
+            let reads = tested
+                .iter()
+                .fold(replace(&mut self.control, control), |all, one| all | sets.reads(one, graph));
+            if !broken.is_empty() {
+                doubts.push(Doubt { line: self.span.line, subject: Subject::Assumption(tested), reads });
+            }
+            failing.extend(broken);
+            passing = met;
+        }
         self.evaluator.site.assuming = outer;
+        visit.add(doubts, &before.path);
         failing.iter().try_for_each(|state| self.end(&state.path, false))?;
-        Ok(self
-            .paths
-            .join(passing.into_iter().map(|state| state.path).collect())
-            .map(|path| State { locals, path }))
+        let joined = self.paths.join(passing.into_iter().map(|state| state.path).collect());
+        Ok(joined
+            .map(|path| State { path: Path { tested: before.path.tested, ..path }, locals: before.locals }))
     }
 
     /// Ends the main program. A scalar is a loss, and is tested against a threshold.
@@ -168,5 +210,12 @@ impl<'p> Explorer<'p> {
         let mut outcomes = [Vec::new(), Vec::new()];
         self.compare(state, loss, Comparison::AtLeast, threshold, &mut outcomes)?;
         outcomes.iter().flatten().try_for_each(|state| self.end(&state.path, true))
+    }
+}
+
+fn conjuncts(condition: &Condition) -> Vec<&Condition> {
+    match condition {
+        Condition::All(parts) => parts.iter().flat_map(conjuncts).collect(),
+        _ => vec![condition],
     }
 }

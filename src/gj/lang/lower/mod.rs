@@ -59,7 +59,8 @@ pub fn lower(file: &syntax::File, source: &Source, max_depth: usize) -> Lowered<
     let globals = file.globals.iter().map(|global| lowering.global(global)).collect::<Lowered<_>>()?;
     let mut claims = Vec::new();
     for claim in &file.claims {
-        claims.push(program::Claim { measure: claim.measure, bound: lowering.formula(&claim.bound)? });
+        let (per_instance, measure) = (claim.per_instance, claim.measure);
+        claims.push(program::Claim { per_instance, measure, bound: lowering.formula(&claim.bound)? });
     }
     for function in &file.functions {
         lowering.link(function, function.name.span)?;

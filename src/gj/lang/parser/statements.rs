@@ -90,10 +90,16 @@ impl Parser<'_> {
     }
 
     fn claim(&mut self) -> Parsed<Claim> {
-        let measure = Measure::ALL.into_iter().find(|measure| self.take(measure.name()));
-        let measure = measure.ok_or_else(|| self.expected("`degree`, `predicate_degree` or `predicates`"))?;
+        let per_instance = self.take("per_instance");
+        let (measures, names): (&[Measure], _) = if per_instance {
+            (&[Measure::Predicates], "`predicates`")
+        } else {
+            (&Measure::ALL, "`degree`, `predicate_degree`, `predicates` or `per_instance predicates`")
+        };
+        let measure =
+            *measures.iter().find(|measure| self.take(measure.name())).ok_or_else(|| self.expected(names))?;
         self.expect("<=")?;
-        Ok(Claim { measure, bound: self.expression()? })
+        Ok(Claim { per_instance, measure, bound: self.expression()? })
     }
 
     fn block(&mut self) -> Parsed<Vec<Statement>> {

@@ -90,7 +90,7 @@ mod tests {
     #[test]
     fn it_finds_the_cheapest_of_all_separating_sets() {
         const VERTICES: usize = 7;
-        let mut random = seeded(1);
+        let mut random = seeded(1, 0);
         for _ in 0..200 {
             let costs: Vec<f64> = (0..VERTICES).map(|_| f64::from(random.random_range(1..9))).collect();
             let successors: Vec<Option<Vec<usize>>> = (0..VERTICES)

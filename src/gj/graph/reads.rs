@@ -1,0 +1,65 @@
+//! Which variables a product may depend on.
+
+use super::{AtomId, Graph, ProductId};
+use rustc_hash::FxHashSet;
+use std::ops::{BitOr, BitOrAssign};
+
+/// The kinds of variable that something may depend on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Reads {
+    pub parameters: bool,
+    pub inputs: bool,
+}
+
+impl Reads {
+    pub fn is_both(self) -> bool {
+        self.parameters && self.inputs
+    }
+}
+
+impl BitOr for Reads {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self { parameters: self.parameters || other.parameters, inputs: self.inputs || other.inputs }
+    }
+}
+
+impl BitOrAssign for Reads {
+    fn bitor_assign(&mut self, other: Self) {
+        *self = *self | other;
+    }
+}
+
+impl Graph {
+    pub fn atom_reads(&self, atom: AtomId) -> Reads {
+        let atom = &self.atoms[atom.index()];
+        Reads { parameters: atom.degree != 0u8, inputs: atom.has_inputs }
+    }
+
+    pub fn reads(&self, product: ProductId) -> Reads {
+        self.factors(product)
+            .iter()
+            .map(|factor| self.atom_reads(factor.0))
+            .fold(Reads::default(), BitOr::bitor)
+    }
+
+    /// The parameters that occur in any of `products`. None of them depends on another.
+    pub fn parameters_in(&self, products: impl Iterator<Item = ProductId>) -> FxHashSet<usize> {
+        let atoms_of = |product: ProductId| self.factors(product).iter().map(|factor| factor.0);
+        let mut pending: Vec<AtomId> = products.flat_map(atoms_of).collect();
+        let (mut is_seen, mut parameters) = (vec![false; self.atoms.len()], FxHashSet::default());
+        while let Some(atom) = pending.pop() {
+            if std::mem::replace(&mut is_seen[atom.index()], true) || !self.atom_reads(atom).parameters {
+                continue;
+            }
+            if let Some(sum) = self.sum(atom) {
+                pending.extend(sum.terms.iter().flat_map(|term| atoms_of(term.1)));
+            }
+            let terms = self.polynomial(atom).into_iter().flat_map(|polynomial| polynomial.terms());
+            let variables = terms.flat_map(|(monomial, _)| monomial).map(|power| power.0 as usize);
+            parameters.extend(variables.filter(|&variable| self.is_parameter[variable]));
+        }
+        parameters
+    }
+}

@@ -1,42 +1,34 @@
-//! `gjcheck run`: one run of a program on given values.
+//! `gjcheck run`: runs a program on given values.
 
+use super::choice::choice;
 use super::program::ProgramArgs;
-use super::{Mode, Outcome, Status};
-use crate::io::json;
-use crate::io::{parse_point, read_text};
+use super::{Outcome, terminal};
+use crate::io::Input;
+use crate::jobs::{self, Mode};
 use crate::refusal::Result;
-use crate::report::values;
-use std::path::PathBuf;
 
-/// Run a .gj program on given values
+/// Run a .gj program on given values, or on each of many instances
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  gjcheck run examples/interval.gj --values values.json\n\n\
                         where values.json holds {\"low\": 0, \"high\": \"1/2\", \"x\": 0.3}")]
 pub struct Args {
     /// The .gj program
-    file: PathBuf,
+    file: Input,
     /// JSON that maps each parameter and input to a number, a list, or a list of rows
     #[arg(long, value_name = "FILE")]
-    values: Option<PathBuf>,
-    /// The arithmetic
-    #[arg(long, value_enum, default_value = "exact", ignore_case = true)]
+    values: Option<Input>,
+    /// Many instances: JSON Lines of such objects, a .npz file, or a table
+    #[arg(long, value_name = "FILE")]
+    data: Option<Input>,
+    /// The arithmetic; float warns when rounding has spoilt the result
+    #[arg(long, value_parser = choice::<Mode>(), default_value_t = Mode::Exact, ignore_case = true)]
     mode: Mode,
     #[command(flatten)]
     program: ProgramArgs,
 }
 
 pub fn run(args: Args, _seed: u64) -> Result<Outcome> {
-    let program = args.program.load(&args.file)?;
-    let point = match &args.values {
-        Some(path) => parse_point(&path.display().to_string(), &read_text(path)?, &program)?,
-        None => parse_point("--values", "{}", &program)?,
-    };
-    let result = match args.mode {
-        Mode::Exact => program.run_exact(&point).map(|result| result.map(json::exact)),
-        Mode::Float => program.run_float(&point).map(|result| result.map(|&entry| entry.into())),
-    };
-    let result = result.map_err(|fault| program.error(&fault))?;
-    let json =
-        serde_json::json!({ "result": json::value(&result), "assumptions": program.program.assumptions });
-    Ok(Outcome { json, text: values::text(&result), status: Status::Done })
+    let Args { file, values, data, mode, program } = args;
+    let options = jobs::run::Options { values, data, mode, ..jobs::run::Options::new(program.options(file)) };
+    Outcome::of(&jobs::run::run(&options, &terminal::hooks())?)
 }

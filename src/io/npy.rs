@@ -5,6 +5,7 @@
 use super::Input;
 use super::input::Reader;
 use super::npy_header::{Element, Header};
+use crate::numeric::wide::all_finite;
 use crate::numeric::{Matrix, Rational};
 use crate::refusal::{Remark, Result};
 use npyz::WriterBuilder;
@@ -108,7 +109,7 @@ impl Npy {
     pub fn read_rows(&self, rows: Range<usize>, block: &mut Vec<f64>) -> Result<()> {
         let is_native = (self.header.element, self.header.width) == (Element::Float, 8)
             && self.header.big_endian == cfg!(target_endian = "big");
-        let (mut bytes, mut not_finite) = (Vec::new(), 0);
+        let (mut bytes, mut is_finite) = (Vec::new(), true);
         self.gather(rows.clone(), block, |file, part| {
             if is_native {
                 file.read_exact(bytemuck::cast_slice_mut(part))?;
@@ -116,11 +117,10 @@ impl Npy {
                 self.read_little_endian(file, part.len(), &mut bytes)?;
                 self.decode_floats(&bytes, part);
             }
-            // x · 0 is ±0 for a finite x and NaN otherwise. Unlike a search, this is vectorised.
-            not_finite |= part.iter().fold(0, |bits, x| bits | (x * 0.0).to_bits()) << 1;
+            is_finite &= all_finite(part);
             Ok(())
         })?;
-        if not_finite == 0 {
+        if is_finite {
             return Ok(());
         }
         let at = block.iter().position(|x| !x.is_finite()).unwrap_or(0);

@@ -14,6 +14,7 @@ pub mod serial;
 mod solve;
 mod sparse;
 mod vector;
+pub mod wide;
 
 pub use binomial::binomial_sum;
 pub use common_denominator::over_common_denominator;

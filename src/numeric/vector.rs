@@ -12,7 +12,9 @@ pub fn dot(a: &[f64], b: &[f64]) -> f64 {
     a_rest.iter().zip(b_rest).fold((sums[0] + sums[2]) + (sums[1] + sums[3]), |sum, (a, b)| sum + a * b)
 }
 
-#[inline]
+#[inline(always)]
 pub fn add_multiple(sum: &mut [f64], factor: f64, addend: &[f64]) {
-    sum.iter_mut().zip(addend).for_each(|(sum, addend)| *sum += factor * addend);
+    for (sum, addend) in sum.iter_mut().zip(addend) {
+        *sum += factor * addend;
+    }
 }

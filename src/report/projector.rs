@@ -1,38 +1,37 @@
-//! A projector and its rank, as JSON and as text.
+//! A projector and its rank.
 
-use super::table::aligned;
-use crate::io::json;
-use crate::numeric::{Matrix, Rational};
-use crate::sketching::lra::Projector;
-use serde_json::{Value, json};
+use super::Report;
+use super::table::aligned_by;
+use crate::jobs::project::{Flaw, Projected};
+use crate::numeric::Rational;
+use crate::refusal::{Spelling, setting};
 
-pub fn exact(found: &Projector<Rational>) -> (Value, String) {
-    let json = json!({ "rank": found.rank, "projector": json::matrix(&found.matrix, json::exact) });
-    (json, format!("Rank {}, exactly.\n\n{}", found.rank, titled(&found.matrix.map(Rational::to_string))))
+impl Report for Projected {
+    fn text(&self, spelling: Spelling) -> String {
+        let (verdict, mut matrix) = match self {
+            Self::Exact { rank, projector } => {
+                (format!("Rank {rank}, exactly."), aligned_by(projector, Rational::to_string))
+            }
+            Self::Float { rank, exact_rank, projector, flaw } => {
+                (in_floats(*rank, *exact_rank, *flaw, spelling), aligned_by(projector, |x| format!("{x:.9}")))
+            }
+        };
+        matrix.insert_str(0, &format!("{verdict}\n\nProjector onto the row space:\n"));
+        matrix
+    }
 }
 
-pub fn float(found: &Projector<f64>, exact_rank: usize) -> (Value, String) {
-    let Projector { rank, matrix } = found;
-    // A projector is its own square.
-    let defect = matrix.product(matrix).difference(matrix).sumsq().sqrt();
-    let verdict = if *rank != exact_rank {
-        format!(
+fn in_floats(rank: usize, exact_rank: usize, flaw: Option<Flaw>, spelling: Spelling) -> String {
+    let exact_mode = spelling(setting("mode").to("exact"));
+    match flaw {
+        Some(Flaw::Rank) => format!(
             "Rank {rank} in floats, but the exact rank is {exact_rank}: rounding misjudged a test against zero.\n\
-             The matrix below is not the projector. Use --mode exact."
-        )
-    } else if defect < 1e-6 {
-        format!("Rank {rank} in floats, as in exact arithmetic.")
-    } else {
-        format!(
+             The matrix below is not the projector. Use {exact_mode}."
+        ),
+        Some(Flaw::Defect(defect)) => format!(
             "Rank {rank} in floats, as in exact arithmetic, but rounding has spoilt the projector P:\n\
-             ‖P² − P‖ is {defect:.1e}, where it should be 0. Use --mode exact."
-        )
-    };
-    let json =
-        json!({ "rank": rank, "exact_rank": exact_rank, "projector": json::matrix(matrix, |&x| x.into()) });
-    (json, format!("{verdict}\n\n{}", titled(&matrix.map(|x| format!("{x:.9}")))))
-}
-
-fn titled(cells: &Matrix<String>) -> String {
-    format!("Projector onto the row space:\n{}", aligned(cells))
+             ‖P² − P‖ is about {defect:.1e}, where it should be 0. Use {exact_mode}."
+        ),
+        None => format!("Rank {rank} in floats, as in exact arithmetic."),
+    }
 }

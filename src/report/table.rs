@@ -20,5 +20,24 @@ pub fn table(rows: &[Vec<String>], left: usize) -> String {
 
 /// A matrix of numbers, with a line for each row.
 pub fn aligned(cells: &Matrix<String>) -> String {
-    table(&(0..cells.rows()).map(|i| cells.row(i).to_vec()).collect::<Vec<_>>(), 0)
+    aligned_by(cells, String::clone)
+}
+
+/// The same, where `spelt` gives ASCII. Each cell is spelt twice, so that a large matrix is never held as cells.
+pub fn aligned_by<T>(matrix: &Matrix<T>, spelt: impl Fn(&T) -> String) -> String {
+    let mut widths = vec![0; matrix.cols()];
+    for (at, entry) in matrix.entries().iter().enumerate() {
+        let width = &mut widths[at % matrix.cols()];
+        *width = spelt(entry).len().max(*width);
+    }
+    let mut text =
+        String::with_capacity(matrix.rows() * widths.iter().fold(1, |line, width| line + 2 + width));
+    for i in 0..matrix.rows() {
+        for (cell, width) in matrix.row(i).iter().map(&spelt).zip(&widths) {
+            text.extend(std::iter::repeat_n(' ', 2 + width - cell.len()));
+            text += &cell;
+        }
+        text.push('\n');
+    }
+    text
 }

@@ -1,15 +1,7 @@
-//! A program's result, and its constants.
+//! A program's constants.
 
-use super::table::aligned;
 use crate::gj::interp::{SizedProgram, Value};
-use crate::io::json::{inline, plain};
 use crate::numeric::Rational;
-use serde_json::Value as Json;
-
-/// A matrix has a line for each row.
-pub fn text(value: &Value<Json>) -> String {
-    if let Value::Matrix(entries) = value { aligned(&entries.map(plain)) } else { inline(value) }
-}
 
 /// Reads `n = 6` for each constant that can be set.
 pub fn settings(program: &SizedProgram) -> Vec<String> {

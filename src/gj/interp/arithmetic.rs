@@ -18,6 +18,9 @@ pub struct Site {
 pub trait Arithmetic {
     type Scalar: Clone;
 
+    /// The memory that an entry of a matrix takes, if its number is short. Long ones are paid for in steps.
+    const ENTRY_BYTES: usize = size_of::<Self::Scalar>();
+
     fn budget(&mut self) -> &mut Budget;
 
     fn constant(&mut self, value: &Rational) -> Step<Self::Scalar>;

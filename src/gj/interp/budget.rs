@@ -1,12 +1,19 @@
 //! The stated limits, and the running count against them.
 
 use super::fault::{Cause, Fault, Step};
+use super::lease::Ledger;
+use super::value::Value;
 use crate::hooks::Hooks;
 use crate::numeric::{Operation, Rational, exact_operation, operation_bits, steps_for_bits};
 use crate::refusal::setting;
 
 /// Well under a millisecond of work.
 const STEPS_BETWEEN_POLLS: u64 = 1 << 14;
+
+/// All matrices together may take this many bytes for each entry that one may have: 1.6 GB by default.
+const BYTES_PER_ENTRY: u64 = 1600;
+/// Smaller matrices are not counted, since a program can hold only one for each of its names and operands.
+const COUNTED_ENTRIES: usize = 64;
 
 /// How much a run or an analysis may use before it is refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,6 +49,7 @@ impl Default for Limits {
 pub struct Budget {
     pub limits: Limits,
     spent: u64,
+    ledger: Ledger,
     hooks: Hooks,
     /// The hooks are asked once `spent` reaches this.
     next_poll: u64,
@@ -54,7 +62,7 @@ impl Budget {
 
     /// The first step asks the hooks, so that many short runs can be cancelled as well as a long one.
     pub fn with_hooks(limits: Limits, hooks: &Hooks) -> Self {
-        Self { limits, spent: 0, hooks: hooks.clone(), next_poll: 0 }
+        Self { limits, spent: 0, ledger: Ledger::default(), hooks: hooks.clone(), next_poll: 0 }
     }
 
     pub fn spent(&self) -> u64 {
@@ -93,6 +101,31 @@ impl Budget {
             return Err(Fault::limit("the size of a matrix", self.limits.entries, setting("max_entries")));
         }
         self.spend(entries as u64)
+    }
+
+    /// Counts a matrix towards the limit on memory for as long as it lives.
+    #[inline]
+    pub fn keep<S: Clone>(&self, value: &Value<S>, entry_bytes: usize) -> Step<()> {
+        let Value::Matrix(matrix) = value else { return Ok(()) };
+        if matrix.entries().len() < COUNTED_ENTRIES {
+            return Ok(());
+        }
+        matrix.enter(&self.ledger, (matrix.entries().len() as u64).saturating_mul(entry_bytes as u64));
+        let most = BYTES_PER_ENTRY.saturating_mul(self.limits.entries.max(Limits::default().entries) as u64);
+        if self.ledger.bytes() > most {
+            return Err(Fault::limit(
+                "the memory of all matrices, in MB,",
+                most / 1_000_000,
+                setting("max_entries"),
+            ));
+        }
+        Ok(())
+    }
+
+    /// Whether the matrices take so much memory that it pays to look for dead ones.
+    #[inline]
+    pub fn holds_much(&self) -> bool {
+        self.ledger.bytes() > 1 << 26
     }
 
     /// Refuses a graph, or a table beside it, that has grown to this many nodes.

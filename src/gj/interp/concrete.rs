@@ -23,6 +23,9 @@ pub struct Float(pub Budget);
 impl Arithmetic for Exact {
     type Scalar = Tagged<Rc<Rational>>;
 
+    /// The number lies on the heap, with two counts and the allocator's word.
+    const ENTRY_BYTES: usize = size_of::<Self::Scalar>() + size_of::<Rational>() + 3 * size_of::<usize>();
+
     fn budget(&mut self) -> &mut Budget {
         &mut self.0
     }

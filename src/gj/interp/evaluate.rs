@@ -2,15 +2,18 @@
 
 use super::arithmetic::{Arithmetic, Operation, Site};
 use super::fault::{Fault, Step};
+use super::forecast::Forecast;
 use super::value::Value;
 use crate::gj::lang::program::{Expr, ExprKind, Test};
 use crate::gj::lang::{Comparison, Span};
 use crate::numeric::{Integer, Matrix, Rational};
+use std::sync::Arc;
 
 pub struct Evaluator<A: Arithmetic> {
     pub arithmetic: A,
     pub globals: Vec<Value<A::Scalar>>,
     pub site: Site,
+    pub(super) forecast: Option<Arc<Forecast>>,
 }
 
 /// What is left of a test once its operands are evaluated.
@@ -21,7 +24,14 @@ pub enum Operands<S> {
 
 impl<A: Arithmetic> Evaluator<A> {
     pub fn new(arithmetic: A, globals: Vec<Value<A::Scalar>>) -> Self {
-        Self { arithmetic, globals, site: Site::default() }
+        Self { arithmetic, globals, site: Site::default(), forecast: None }
+    }
+
+    /// Refuses at once a call, or the rounds of a loop, that is sure to pass the limit on steps.
+    #[inline]
+    pub fn foresee(&mut self, position: usize) -> Step<()> {
+        let steps = self.forecast.as_ref().map_or(0, |forecast| forecast.fewest_steps(position));
+        self.arithmetic.budget().afford(steps)
     }
 
     /// Attributes what follows to `span`, unless that is library text.
@@ -32,7 +42,9 @@ impl<A: Arithmetic> Evaluator<A> {
     }
 
     pub fn evaluate(&mut self, expr: &Expr, locals: &[Value<A::Scalar>]) -> Step<Value<A::Scalar>> {
-        self.evaluate_kind(expr, locals).map_err(|fault| fault.at(expr.span))
+        let value = self.evaluate_kind(expr, locals).map_err(|fault| fault.at(expr.span))?;
+        self.arithmetic.budget().keep(&value, A::ENTRY_BYTES).map_err(|fault| fault.at(expr.span))?;
+        Ok(value)
     }
 
     pub fn evaluate_all(

@@ -47,7 +47,7 @@ impl<A: Arithmetic> Evaluator<A> {
         Ok(Matrix::new(rows, cols, selection.places().map(|place| matrix[place].clone()).collect()).into())
     }
 
-    /// `slot[indices] = value`. On a fault, `locals` is as it was.
+    /// `slot[indices] = value`. On any fault but a limit, `locals` is as it was.
     pub fn store(
         &mut self,
         slot: Slot,
@@ -73,7 +73,7 @@ impl<A: Arithmetic> Evaluator<A> {
             let target = target.make_mut();
             selection.places().zip(value.entries()).for_each(|(place, entry)| target[place] = entry.clone());
         }
-        Ok(())
+        self.arithmetic.budget().keep(&locals[slot], A::ENTRY_BYTES)
     }
 
     fn selection(

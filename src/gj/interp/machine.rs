@@ -16,6 +16,8 @@ enum Flow<S> {
 struct Machine<'m, A: Decide> {
     program: &'m Program,
     evaluator: &'m mut Evaluator<A>,
+    /// That of the function which is running.
+    last_use: &'m [usize],
 }
 
 /// Runs a function of no arguments, such as the main one. The evaluator's site is then at its `return`.
@@ -24,24 +26,34 @@ pub fn run<A: Decide>(
     function: &Function,
     evaluator: &mut Evaluator<A>,
 ) -> Step<Value<A::Scalar>> {
-    Machine { program, evaluator }.call(function, Vec::new())
+    call(program, function, evaluator, Vec::new())
+}
+
+fn call<A: Decide>(
+    program: &Program,
+    function: &Function,
+    evaluator: &mut Evaluator<A>,
+    mut locals: Vec<Value<A::Scalar>>,
+) -> Step<Value<A::Scalar>> {
+    evaluator.arithmetic.budget().spend(function.last_use.len() as u64)?;
+    locals.resize(function.last_use.len(), Value::Unset);
+    match (Machine { program, evaluator, last_use: &function.last_use }).block(&function.body, &mut locals)? {
+        Flow::Return(value) => Ok(value),
+        _ => Err(Fault::no_result(function)),
+    }
 }
 
 impl<A: Decide> Machine<'_, A> {
-    fn call(&mut self, function: &Function, mut locals: Vec<Value<A::Scalar>>) -> Step<Value<A::Scalar>> {
-        self.evaluator.arithmetic.budget().spend(function.last_use.len() as u64)?;
-        locals.resize(function.last_use.len(), Value::Unset);
-        match self.block(&function.body, &mut locals)? {
-            Flow::Return(value) => Ok(value),
-            _ => Err(Fault::no_result(function)),
-        }
-    }
-
     fn block(&mut self, statements: &[Statement], locals: &mut [Value<A::Scalar>]) -> Step<Flow<A::Scalar>> {
         for statement in statements {
             match self.statement(statement, locals).map_err(|fault| fault.at(statement.span))? {
                 Flow::Next => {}
                 leaving => return Ok(leaving),
+            }
+            if self.evaluator.arithmetic.budget().holds_much() {
+                let dead =
+                    locals.iter_mut().zip(self.last_use).filter(|(_, last)| **last <= statement.position);
+                dead.for_each(|(value, _)| *value = Value::Unset);
             }
         }
         Ok(Flow::Next)
@@ -57,8 +69,9 @@ impl<A: Decide> Machine<'_, A> {
                 let (function, arguments) =
                     (&self.program.functions[*function], self.evaluator.evaluate_all(arguments, locals)?);
                 self.evaluator.visit(statement.span);
-                locals[*result] =
-                    self.call(function, arguments).map_err(|fault| fault.inside(&function.name))?;
+                self.evaluator.foresee(statement.position)?;
+                locals[*result] = call(self.program, function, self.evaluator, arguments)
+                    .map_err(|fault| fault.inside(&function.name))?;
             }
             StatementKind::If(arms, otherwise) => {
                 for (condition, body) in arms {

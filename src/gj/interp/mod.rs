@@ -8,7 +8,9 @@ mod declaration;
 mod determinant;
 mod evaluate;
 mod fault;
+mod forecast;
 mod indexing;
+mod lease;
 mod machine;
 mod operators;
 mod rounds;
@@ -16,6 +18,7 @@ mod sized;
 mod stack;
 #[cfg(test)]
 mod tests;
+mod tracked;
 mod value;
 
 pub use arithmetic::{Arithmetic, Decide, Operation, Site};
@@ -27,4 +30,5 @@ pub use fault::{Cause, Fault, Limit, Step};
 pub use machine::run;
 pub use sized::{Claim, SizedProgram};
 pub use stack::{DEEPEST, STACK_BYTES, with_deep_stack};
+pub use tracked::Doubt;
 pub use value::Value;

@@ -3,6 +3,7 @@
 use super::arithmetic::Arithmetic;
 use super::evaluate::Evaluator;
 use super::fault::{Fault, Step};
+use super::forecast::ROUND_STEPS;
 use super::value::Value;
 use crate::gj::lang::program::Loop;
 use crate::numeric::{Integer, Matrix};
@@ -36,13 +37,16 @@ impl<A: Arithmetic> Evaluator<A> {
             (&second - &first, Rounds::Range { next: first, end: second })
         };
         if !repeat.may_leave && count > 0 {
-            self.arithmetic.budget().afford(u64::try_from(&count).unwrap_or(u64::MAX))?;
+            self.arithmetic
+                .budget()
+                .afford(u64::try_from(&count).unwrap_or(u64::MAX).saturating_mul(ROUND_STEPS))?;
         }
+        self.foresee(repeat.round_end)?;
         Ok(rounds)
     }
 
     pub fn next_round(&mut self, rounds: &mut Rounds) -> Step<Option<Value<A::Scalar>>> {
-        self.arithmetic.budget().spend(4)?;
+        self.arithmetic.budget().spend(ROUND_STEPS)?;
         match rounds {
             Rounds::Range { next, end } if *next < *end => {
                 let value = self.whole(next.clone())?;

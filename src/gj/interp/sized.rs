@@ -2,11 +2,13 @@
 
 use super::arithmetic::Arithmetic;
 use super::budget::{Budget, Limits};
-use super::concrete::{Exact, Float, Tagged};
+use super::concrete::{Exact, Tagged};
 use super::declaration::Declaration;
 use super::evaluate::Evaluator;
 use super::fault::{Fault, Step};
+use super::forecast::{Forecast, Known};
 use super::machine::run;
+use super::tracked::{Doubt, Tracked};
 use super::value::Value;
 use crate::gj::lang::program::{Function, GlobalKind};
 use crate::gj::lang::{self, Measure, Program, Source};
@@ -14,6 +16,7 @@ use crate::hooks::Hooks;
 use crate::numeric::Rational;
 use crate::refusal::{Refusal, Result};
 use std::rc::Rc;
+use std::sync::Arc;
 
 #[derive(Clone, Debug)]
 pub struct Claim {
@@ -36,6 +39,8 @@ pub struct SizedProgram {
     pub constants: Vec<(String, Value<Rational>)>,
     pub declarations: Vec<Declaration>,
     pub claims: Vec<Claim>,
+    /// Public only so that a copy can be made with other limits.
+    pub forecast: Arc<Forecast>,
 }
 
 impl SizedProgram {
@@ -68,9 +73,24 @@ impl SizedProgram {
             constants: Vec::new(),
             declarations: Vec::new(),
             claims: Vec::new(),
+            forecast: Arc::default(),
         };
         sized.work_out(settings).map_err(|fault| sized.error(&fault))?;
+        sized.forecast = Arc::new(Forecast::new(&sized.program, &sized.program.main, &sized.known_globals()));
         Ok(sized)
+    }
+
+    /// What is known so far: nothing of a constant or a declaration that is yet to be worked out.
+    fn known_globals(&self) -> Vec<Known> {
+        let (mut constants, mut declarations) = (self.constants.iter(), self.declarations.iter());
+        let shape = |declaration: &Declaration| {
+            Known::Shape(declaration.shape().0 as i64, declaration.shape().1 as i64)
+        };
+        let known = self.program.globals.iter().map(|global| match global.kind {
+            GlobalKind::Constant(_) => constants.next().map(|(_, value)| Known::of(value)),
+            GlobalKind::Variable { .. } => declarations.next().map(shape),
+        });
+        known.map(|known| known.unwrap_or(Known::Nothing)).collect()
     }
 
     fn work_out(&mut self, settings: &[(String, Rational)]) -> Step<()> {
@@ -82,11 +102,17 @@ impl SizedProgram {
                 Some((_, value)) => {
                     Value::Scalar(exact.arithmetic.constant(value).map_err(|fault| fault.at(global.span))?)
                 }
-                None => run(program, formula, &mut exact)?,
+                None => {
+                    // Only a formula that calls a function has more statements than its `return`.
+                    let forecast = || Arc::new(Forecast::new(program, formula, &self.known_globals()));
+                    exact.forecast = (formula.body.len() > 1).then(forecast);
+                    run(program, formula, &mut exact)?
+                }
             };
             self.constants
                 .push((global.name.clone(), exact.globals[index].map(|entry| (*entry.number).clone())));
         }
+        exact.forecast = None;
         for global in &program.globals {
             let GlobalKind::Variable { role, sizes, symmetric, domain } = &global.kind else { continue };
             let sizes =
@@ -155,7 +181,7 @@ impl SizedProgram {
             Some(value.map_err(|fault| fault.at(global.span)))
         });
         let globals = globals.collect::<Step<_>>()?;
-        Ok(Evaluator::new(arithmetic, globals))
+        Ok(Evaluator { forecast: Some(self.forecast.clone()), ..Evaluator::new(arithmetic, globals) })
     }
 
     /// `point` has a value for each variable, within its declared domain.
@@ -166,10 +192,12 @@ impl SizedProgram {
         Ok(run(&self.program, &self.program.main, &mut evaluator)?.map(|entry| (*entry.number).clone()))
     }
 
-    pub fn run_float(&self, point: &[Rational]) -> Step<Value<f64>> {
+    /// The result, and the first reason to doubt it.
+    pub fn run_float(&self, point: &[Rational]) -> Step<(Value<f64>, Option<Doubt>)> {
         let mut evaluator =
-            self.evaluator(Float(self.budget()), |_, index| Float::nearest(&point[index], false))?;
-        Ok(run(&self.program, &self.program.main, &mut evaluator)?.map(|entry| entry.number))
+            self.evaluator(Tracked::new(self.budget()), |_, index| Tracked::nearest(&point[index], false))?;
+        let result = run(&self.program, &self.program.main, &mut evaluator)?;
+        Ok(evaluator.arithmetic.judged(&result))
     }
 }
 

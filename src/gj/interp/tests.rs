@@ -1,7 +1,7 @@
 use super::*;
 use crate::gj::lang::Source;
 use crate::numeric::{Matrix, Rational, seeded, to_float};
-use crate::refusal::{Refusal, Result};
+use crate::refusal::Result;
 use rand::RngExt;
 use std::rc::Rc;
 
@@ -38,6 +38,11 @@ fn expressions_have_their_documented_values() {
         ("1e-3", "1/1000"),
         ("[-7 // 2, -7 % 2, 7 % -2]", "[-4; 1; -1]"),
         ("[xor(5, 3), log2(8), log2(9), binom(5, 2), binom(2, 5)]", "[6; 3; 3; 10; 0]"),
+        (
+            "[binom_sum(5, -1), binom_sum(5, 1), binom_sum(5, 3), binom_sum(5, 9), binom_sum(0, 0)]",
+            "[0; 6; 26; 32; 1]",
+        ),
+        ("binom_sum(10^30, 2) == 1 + 10^30 + binom(10^30, 2)", "true"),
         ("not 1 < 2 or 2 < 3 and 3 < 4", "true"),
         ("false and 1 / 0 > 0", "false"),
         ("true or 1 / 0 > 0", "true"),
@@ -119,14 +124,96 @@ fn a_mistake_names_its_line_and_its_cause() {
 fn a_limit_names_its_flag() {
     let nested = format!("return {}1{}", "(".repeat(500), ")".repeat(500));
     for (text, flag) in [
-        ("let s = 0; for i in 0..10^12 { s += 1 }; return s", "--max-steps"),
-        ("return zeros(10^5, 10^5)", "--max-entries"),
-        ("return 3^(10^9)", "--max-bits"),
-        (&nested, "--max-depth"),
+        ("let s = 0; for i in 0..10^12 { s += 1 }; return s", "max_steps"),
+        ("return zeros(10^5, 10^5)", "max_entries"),
+        ("return 3^(10^9)", "max_bits"),
+        (&nested, "max_depth"),
     ] {
         let refusal = with_deep_stack(|| exact(text)).err().filter(|refusal| refusal.is_limit());
         let message = refusal.unwrap_or_else(|| panic!("{text} meets no limit")).to_string();
         assert!(message.contains(flag), "{message}");
+    }
+}
+
+/// The result or the refusal, and the steps that were spent on it.
+fn spent(program: &SizedProgram) -> (Step<Value<Tagged<Rc<Rational>>>>, u64) {
+    let two = |_: &mut Exact, _| Ok(Tagged { number: Rc::new(2.into()), known: false });
+    let mut evaluator = program.evaluator(Exact(program.budget()), two).unwrap();
+    (run(&program.program, &program.program.main, &mut evaluator), evaluator.arithmetic.0.spent())
+}
+
+#[test]
+fn work_that_is_sure_to_pass_the_limit_is_never_begun() {
+    let doubling =
+        |i: usize| format!("fn f{i}(x, n) {{ return f{0}(x, 2 * n) + f{0}(x, 2 * n + 1) }}\n", i - 1);
+    let calls = (1..40).map(doubling).collect::<String>() + "fn f0(x, n) { return x }\n";
+    for body in [
+        "for i in 0..10^4 { for j in 0..10^3 { for k in 0..10^3 { s += x } } }",
+        "for i in 0..10^6 { for j in 0..i { if x > j { s += 1 } } }",
+        "if x > 0 { for a in v { for b in v { for c in subsets(rows(v), 2) { s += a } } } }",
+        "s = grid(5) + grid(10^6)",
+        "s = f39(x, 1)",
+    ] {
+        let grid = "fn grid(n) { let t = 0; for i in 0..n { for j in 0..n { t += 1 } }; return t }";
+        let program =
+            compiled(&format!("input x, v[1000]\n{calls}{grid}\nlet s = 0\n{body}\nreturn s")).unwrap();
+        let (result, steps) = spent(&program);
+        assert!(matches!(result.unwrap_err().cause, Cause::Limit(_)) && steps < 10_000, "{body}: {steps}");
+    }
+    assert!(compiled(&format!("{calls}const c = f39(1, 1)\nreturn c")).unwrap_err().is_limit());
+}
+
+#[test]
+fn work_that_only_looks_long_is_done() {
+    for body in [
+        "for i in 0..10^6 { for j in 0..10^6 { s += 1; if j == 1 { break } }; if i == 1 { break } }",
+        "let n = 10^6\nn = 2\nfor i in 0..n { for j in 0..n { s += 1 } }",
+        "let n = 10^6\nif x > 0 { n = 2 }\nfor i in 0..n { for j in 0..n { s += 1 } }",
+        "let n = 10^9\nfor i in 0..5 { if i > 0 { for j in 0..n { s += 1 } }; n = 1 }",
+        "for i in 0..4 { s += 1; if x > 0 { continue }; for j in 0..10^12 { s += 1 } }",
+        "for i in 0..4 { for j in 0..10^9 * (-i) + 1 - i { s += 4 } }",
+        "s = early(x)",
+    ] {
+        let early = "fn early(x) { if x > 0 { return 4 }; for i in 0..10^12 { x += 1 }; return x }";
+        assert_eq!(
+            spelt(&exact(&format!("input x\n{early}\nlet s = 0\n{body}\nreturn s")).unwrap()),
+            "4",
+            "{body}"
+        );
+    }
+}
+
+#[test]
+fn only_the_matrices_that_are_alive_count_towards_the_memory() {
+    let lets = |value: &dyn Fn(usize) -> String| {
+        (1..30).map(|i| format!("let z{i} = {}\n", value(i))).collect::<String>()
+    };
+    let chained = lets(&|i| format!("transpose(z{})", i - 1));
+    assert_eq!(spelt(&exact(&format!("let z0 = ones(1000, 1000)\n{chained}return z29[1, 2]")).unwrap()), "1");
+    let uses: String = (1..30).map(|i| format!(" + z{i}[0, 0]")).collect();
+    let refusal = exact(&format!("{}return 0{uses}", lets(&|_| "ones(1000, 1000)".into()))).unwrap_err();
+    assert!(refusal.is_limit() && refusal.to_string().contains("memory"), "{refusal}");
+}
+
+#[test]
+fn a_cancelled_run_is_no_limit() {
+    struct Cancelled;
+    impl crate::hooks::Observer for Cancelled {
+        fn is_cancelled(&self) -> bool {
+            true
+        }
+    }
+    let program = SizedProgram {
+        hooks: crate::hooks::Hooks::new(std::sync::Arc::new(Cancelled)),
+        ..compiled("return 1").unwrap()
+    };
+    assert_eq!(program.error(&program.run_exact(&[]).unwrap_err()), crate::refusal::Refusal::cancelled());
+}
+
+#[test]
+fn a_program_may_give_binom_sum_its_own_meaning() {
+    for text in ["fn binom_sum(a) { return a }\nreturn binom_sum(7)", "let binom_sum = 7\nreturn binom_sum"] {
+        assert_eq!(spelt(&exact(text).unwrap()), "7");
     }
 }
 

@@ -1,6 +1,7 @@
 //! The values of the language.
 
 use super::fault::{Fault, Step};
+use super::lease::{Lease, Ledger};
 use crate::numeric::Matrix;
 use rustc_hash::FxBuildHasher;
 use std::hash::{BuildHasher, Hash, Hasher};
@@ -19,7 +20,27 @@ pub enum Value<S> {
 
 /// A matrix that is copied only when changed, and hashed only once.
 #[derive(Clone, Debug)]
-pub struct Shared<S>(Arc<(Matrix<S>, OnceLock<u64>)>);
+pub struct Shared<S>(Arc<Stored<S>>);
+
+#[derive(Debug)]
+struct Stored<S> {
+    matrix: Matrix<S>,
+    hash: OnceLock<u64>,
+    lease: OnceLock<Lease>,
+}
+
+impl<S> From<Matrix<S>> for Stored<S> {
+    fn from(matrix: Matrix<S>) -> Self {
+        Self { matrix, hash: OnceLock::new(), lease: OnceLock::new() }
+    }
+}
+
+/// A copy needs a lease of its own.
+impl<S: Clone> Clone for Stored<S> {
+    fn clone(&self) -> Self {
+        self.matrix.clone().into()
+    }
+}
 
 impl<S: Clone> Shared<S> {
     pub fn is_shared(&self) -> bool {
@@ -27,13 +48,18 @@ impl<S: Clone> Shared<S> {
     }
 
     pub fn make_mut(&mut self) -> &mut Matrix<S> {
-        let (matrix, hash) = Arc::make_mut(&mut self.0);
+        let Stored { matrix, hash, .. } = Arc::make_mut(&mut self.0);
         hash.take();
         matrix
     }
 
+    /// Enters the matrix in `ledger` for as long as it lives, unless it is in one already.
+    pub(super) fn enter(&self, ledger: &Ledger, bytes: u64) {
+        self.0.lease.get_or_init(|| ledger.lease(bytes));
+    }
+
     pub fn is_hashed(&self) -> bool {
-        self.0.1.get().is_some()
+        self.0.hash.get().is_some()
     }
 }
 
@@ -41,7 +67,7 @@ impl<S> Deref for Shared<S> {
     type Target = Matrix<S>;
 
     fn deref(&self) -> &Matrix<S> {
-        &self.0.0
+        &self.0.matrix
     }
 }
 
@@ -55,13 +81,13 @@ impl<S: Eq> Eq for Shared<S> {}
 
 impl<S: Hash> Hash for Shared<S> {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.0.1.get_or_init(|| FxBuildHasher.hash_one(&**self)).hash(state);
+        self.0.hash.get_or_init(|| FxBuildHasher.hash_one(&**self)).hash(state);
     }
 }
 
 impl<S> From<Matrix<S>> for Value<S> {
     fn from(matrix: Matrix<S>) -> Self {
-        Value::Matrix(Shared(Arc::new((matrix, OnceLock::new()))))
+        Value::Matrix(Shared(Arc::new(matrix.into())))
     }
 }
 

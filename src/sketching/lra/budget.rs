@@ -1,6 +1,6 @@
 //! Refuses a long computation before it starts.
 
-use crate::refusal::{Refusal, Result};
+use crate::refusal::{Refusal, Result, setting};
 
 /// What any one stage may cost, in billions of machine operations: roughly, in seconds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,10 +20,8 @@ impl Budget {
         }
         let needed =
             if billions < 1e6 { format!("{:.0}", billions.ceil()) } else { format!("{billions:.1e}") };
-        Err(Refusal::limit(format!(
-            "{stage} needs about {needed} billion operations, past the limit of {}; raise --max-work",
-            self.0
-        )))
+        let reason = format!("{stage} needs about {needed} billion operations, past the limit of {}", self.0);
+        Err(Refusal::past(setting("max_work"), reason))
     }
 }
 

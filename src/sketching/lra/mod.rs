@@ -13,13 +13,22 @@ mod subsets;
 mod testing;
 
 pub use budget::Budget;
-pub use projection::{Projector, project_exact, project_float};
+pub use projection::{Factored, Projector, project_exact, project_float};
 pub use sketch::count_sketch;
 
-use crate::refusal::{Refusal, Result};
+use crate::refusal::{Refusal, Result, message, setting};
 
 fn zero_matrix() -> Refusal {
     Refusal::input("the matrix is zero, so its relative loss is undefined")
+}
+
+/// No float is clamped before this has passed it, since that would hide a NaN.
+fn finite(number: f64) -> Result<f64> {
+    let broken = || {
+        Refusal::limit("a number is past the limit of floating point")
+            .with_help(message!["use ", setting("mode").to("exact")])
+    };
+    if number.is_finite() { Ok(number) } else { Err(broken()) }
 }
 
 fn check_sketch_fits(matrix_rows: usize, sketch_cols: usize) -> Result<()> {

@@ -124,6 +124,7 @@ impl<'p> Explorer<'p> {
             self.in_each(states, |evaluator, locals| evaluator.evaluate_all(arguments, locals))?
         {
             self.evaluator.visit(call.span);
+            self.evaluator.foresee(call.position)?;
             let returned = self
                 .call(function, State { locals: arguments, path }, false)
                 .map_err(|fault| fault.inside(&function.name))?;

@@ -1,6 +1,6 @@
 //! Encloses the true loss, which is irrational in general, by counting the roots of a polynomial.
 
-use super::Reduced;
+use super::reduced::Reduced;
 use crate::numeric::{Integer, Matrix, Rational};
 use crate::refusal::Result;
 use crate::sketching::lra::Budget;

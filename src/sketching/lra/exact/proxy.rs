@@ -1,25 +1,12 @@
 //! The proxy loss: the least ‖A − ZZ†B‖² / ‖A‖² over Z = (BBᵀ)^q B Π, where Π picks k columns.
 
-use super::Reduced;
-use super::integers::{dot, most_bits, primitive, solve};
+use super::integers::{most_bits, primitive};
+use super::reduced::Reduced;
 use super::screen::Screen;
-use crate::numeric::{Integer, Matrix, Rational};
+use crate::numeric::Rational;
 use crate::refusal::Result;
 use crate::sketching::lra::budget::{Budget, product_cost};
 use crate::sketching::lra::subsets::{count_subsets, subsets};
-
-/// Column j of (BBᵀ)^q B is a multiple of C tⱼ, for tⱼ = (G⁻¹H)^q G⁻¹ yⱼ. With T the chosen tⱼ as columns,
-/// a candidate *gains* ‖ZZ†B‖² / ‖A‖² = tr((TᵀHT)† TᵀFT) / `divisor`, and its loss is 1 less its gain.
-pub(super) struct Candidates {
-    /// The tⱼ, as rows.
-    pub vectors: Matrix<Integer>,
-    /// H.
-    pub length_form: Matrix<Integer>,
-    /// F = det G · H G⁻¹ H.
-    pub gain_form: Matrix<Integer>,
-    /// det G · ‖A‖².
-    pub divisor: Integer,
-}
 
 impl Reduced {
     /// The proxy loss at rank k after q power steps.
@@ -53,43 +40,12 @@ impl Reduced {
         let best = gains.max_by(|x, y| (&x.0 * &y.1).cmp(&(&y.0 * &x.1)));
         Ok(Rational::from(1) - best.map_or(0.into(), |(above, below)| Rational::from_integers(above, below)))
     }
-
-    pub(super) fn candidates(&self, q: u64) -> Candidates {
-        let operator = self.operator();
-        let step = primitive(operator.clone());
-        let power =
-            (0..u64::BITS - q.leading_zeros()).rev().fold(Matrix::identity(self.rank()), |power, bit| {
-                let square = power.product(&power);
-                primitive(if q >> bit & 1 == 1 { square.product(&step) } else { square })
-            });
-        Candidates {
-            vectors: primitive(power.product(&self.adjugate)).product(&self.basis).transpose(),
-            length_form: self.image_gram.clone(),
-            gain_form: self.image_gram.product(&operator),
-            divisor: &self.determinant * &self.total,
-        }
-    }
-}
-
-impl Candidates {
-    /// A numerator and a positive denominator, not in lowest terms.
-    pub fn gain(&self, subset: &[usize]) -> (Integer, Integer) {
-        let chosen = self.vectors.select_rows(subset);
-        let gram = |form: &Matrix<Integer>| {
-            let mapped = chosen.product(form);
-            Matrix::from_fn(subset.len(), subset.len(), |i, j| dot(chosen.row(i), mapped.row(j)))
-        };
-        let solved = solve(&gram(&self.length_form), &gram(&self.gain_form));
-        let trace = solved.kept.iter().enumerate().map(|(i, &j)| &solved.solution[(i, j)]).sum();
-        (trace, solved.determinant * &self.divisor)
-    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::super::{loss_interval, proxy_loss};
     use crate::numeric::{Matrix, Rational};
-    use crate::refusal::Refusal;
     use crate::sketching::lra::testing::{config, degenerate, instance, plain_proxy_loss};
     use crate::sketching::power::proxy_error;
     use proptest::prelude::*;

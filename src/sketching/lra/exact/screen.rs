@@ -10,9 +10,9 @@
 //!
 //! tr((P + σ²Q)⁻¹ (UᵀFD / σ + DᵀFU / σ + DᵀFD − QP⁻¹K)).
 
+use super::candidates::Candidates;
 use super::integers::{dot, most_bits};
 use super::interval::{Interval, solve};
-use super::proxy::Candidates;
 use crate::numeric::{Integer, Matrix};
 use crate::sketching::lra::subsets::subsets;
 use malachite::base::num::arithmetic::traits::DivExact;

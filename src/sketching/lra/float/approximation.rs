@@ -1,11 +1,14 @@
 //! The sketched rank-k approximation [AV]_k Vᵀ, for an orthonormal basis V of the rows of SA.
 
 use super::operand::Sketched;
-use super::{Basis, Operand};
+use super::{Basis, Operand, descending_eigen};
 use crate::numeric::{Matrix, Sparse};
 use crate::refusal::Result;
-use crate::sketching::lra::{Budget, check_sketch_fits};
+use crate::sketching::lra::{Budget, check_sketch_fits, finite};
 use nalgebra::{DMatrix, DVector};
+
+/// Doubtful directions do no harm if they could move the loss by no more than this.
+const HARMLESS: f64 = 1e-9;
 
 /// The singular value decomposition of B, from which every rank's approximation follows.
 pub struct Approximation {
@@ -20,6 +23,7 @@ pub struct Approximation {
     /// (BV)ᵀ.
     image: DMatrix<f64>,
     scale: f64,
+    is_doubtful: bool,
 }
 
 impl Approximation {
@@ -37,26 +41,39 @@ impl Approximation {
             m * a.product_cost() + m * m * (a.rows() as f64 + a.cols() as f64 + 5.0 * m),
         )?;
 
-        let transposed = balanced(&s.transpose());
+        let transposed = balanced(s.cols(), s.rows(), s.entries().iter().map(|&(i, j, x)| (j, i, x)));
         let mut sketched = a.sketch_rows(&transposed)?;
-        if !(1e-60..1e60).contains(&sketched.lengths.sum()) {
-            a.rescale()?;
+        let mut has_lost_entries = false;
+        if !(1e-60..1e60).contains(&sketched.lengths.norm_squared()) {
+            has_lost_entries = !a.rescale()?;
             sketched = a.sketch_rows(&transposed)?;
         }
-        let total = sketched.lengths.sum();
-        let basis = orthonormal(sketched, &transposed);
-        let mut image = a.times(&basis.transpose())?;
-        if let Some(right) = right.map(balanced) {
-            let columns = orthonormal(a.sketch_columns(&right)?, &right);
-            image = (&image * &columns) * columns.transpose();
+        let total = finite(sketched.lengths.norm_squared())?;
+        let rows = Span::of(sketched, &transposed, has_lost_entries);
+        let mut image = a.times(&rows.vectors.transpose())?;
+        let mut is_doubtful = rows.is_doubtful(|firm| 1.0 - image.rows(0, firm).norm_squared() / total);
+        if let Some(right) =
+            right.map(|right| balanced(right.rows(), right.cols(), right.entries().iter().copied()))
+        {
+            let columns = Span::of(a.sketch_columns(&right)?, &right, has_lost_entries);
+            let inside = &image * &columns.vectors;
+            is_doubtful |= columns
+                .is_doubtful(|firm| (image.norm_squared() - inside.columns(0, firm).norm_squared()) / total);
+            image = inside * columns.vectors.transpose();
         }
         let (shares, rotation) = descending_eigen(&image * image.transpose() / total);
-        Ok(Self { total, shares, basis, rotation, image, scale: a.scale() })
+        finite(shares.sum())?;
+        Ok(Self { total, shares, basis: rows.vectors, rotation, image, scale: a.scale(), is_doubtful })
     }
 
     /// The rank of SA.
     pub fn rank(&self) -> usize {
         self.shares.len()
+    }
+
+    /// Whether rounding or underflow may have added, dropped or turned a direction that matters to the loss.
+    pub fn is_doubtful(&self) -> bool {
+        self.is_doubtful
     }
 
     pub fn loss(&self, k: usize) -> f64 {
@@ -72,40 +89,46 @@ impl Approximation {
     }
 }
 
-/// Each column brought near unit size by a power of 2, which changes no span and rounds nothing.
-fn balanced(sketch: &Sparse<f64>) -> Sparse<f64> {
-    let mut largest = vec![0.0f64; sketch.cols()];
-    sketch.entries().iter().for_each(|&(_, j, x)| largest[j] = largest[j].max(x.abs()));
+/// The matrix of these entries, with each column brought near unit size by a power of 2, which changes no span.
+fn balanced(
+    rows: usize,
+    cols: usize,
+    entries: impl Iterator<Item = (usize, usize, f64)> + Clone,
+) -> Sparse<f64> {
+    let mut largest = vec![0.0f64; cols];
+    entries.clone().for_each(|(_, j, x)| largest[j] = largest[j].max(x.abs()));
     let scales: Vec<f64> = largest.iter().map(|x| 2f64.powi(-(x.log2() as i32).clamp(-1000, 1000))).collect();
-    Sparse::new(
-        sketch.rows(),
-        sketch.cols(),
-        sketch.entries().iter().map(|&(i, j, x)| (i, j, x * scales[j])).collect(),
-    )
+    Sparse::new(rows, cols, entries.map(|(i, j, x)| (i, j, x * scales[j])).collect())
 }
 
-fn orthonormal(sketched: Sketched, weights: &Sparse<f64>) -> DMatrix<f64> {
-    let mut scales = vec![0.0; weights.cols()];
-    weights
-        .entries()
-        .iter()
-        .for_each(|&(i, j, weight)| scales[j] += weight.abs() * sketched.lengths[i].sqrt());
-    Basis::of_columns(sketched.sums, &scales).vectors
+/// The space that sums of rows, or of columns, span.
+struct Span {
+    /// Orthonormal columns.
+    vectors: DMatrix<f64>,
+    /// This many of the first are well determined.
+    firm: usize,
+    /// The exact dimension is at most this.
+    most: usize,
 }
 
-/// The eigenvalues of a positive semidefinite matrix with finite entries, largest first, and its
-/// eigenvectors as columns.
-pub fn descending_eigen(gram: DMatrix<f64>) -> (DVector<f64>, DMatrix<f64>) {
-    if gram.is_empty() {
-        return (DVector::zeros(0), gram);
+impl Span {
+    fn of(Sketched { sums, lengths }: Sketched, weights: &Sparse<f64>, has_lost_entries: bool) -> Self {
+        let (mut scales, mut has_terms) = (vec![0.0; weights.cols()], vec![false; weights.cols()]);
+        for &(i, j, weight) in weights.entries() {
+            scales[j] += weight.abs() * lengths[i];
+            has_terms[j] |= lengths[i] > 0.0 || has_lost_entries;
+        }
+        let most =
+            has_terms.iter().filter(|&&has_terms| has_terms).count().min(sums.nrows()).min(lengths.len());
+        let Basis { vectors, firm, .. } = Basis::of_columns(sums, &scales);
+        Self { vectors, firm, most }
     }
-    let eigen = gram.symmetric_eigen();
-    let mut order: Vec<usize> = (0..eigen.eigenvalues.len()).collect();
-    order.sort_by(|&i, &j| eigen.eigenvalues[j].total_cmp(&eigen.eigenvalues[i]));
-    (
-        eigen.eigenvalues.select_rows(&order).map(|value| value.max(0.0)),
-        eigen.eigenvectors.select_columns(&order),
-    )
+
+    /// `outside` gives the share of ‖A‖² that lies outside this many of the first vectors. Whatever the other
+    /// directions are, they cannot move the loss by more.
+    fn is_doubtful(&self, outside: impl Fn(usize) -> f64) -> bool {
+        self.firm < self.most && outside(self.firm) > HARMLESS
+    }
 }
 
 #[cfg(test)]
@@ -177,6 +200,45 @@ pub mod tests {
                 (Approximation::new(&mut a, &s, None, Budget::default()).unwrap().loss(1) - loss).abs()
                     < 1e-12
             );
+        }
+    }
+
+    fn of_dense(cols: usize, a: &[f64], s: &[f64]) -> [Approximation; 2] {
+        let rows = a.len() / cols;
+        let s = Sparse::from_dense(&Matrix::new(s.len() / rows, rows, s.into()));
+        operands(&Matrix::new(rows, cols, a.into()))
+            .map(|mut a| Approximation::new(&mut a, &s, None, Budget::default()).unwrap())
+    }
+
+    #[test]
+    fn tiny_blocks_and_rows_count_as_they_should() {
+        let t = 1e-80;
+        let rows = [
+            [2., 0., 0., 3., 0.],
+            [0., -2. * t, t, 0., 3. * t],
+            [0., -3. * t, -t, 0., -t],
+            [3., 0., 0., 2., 0.],
+            [0., 0., 2. * t, 0., -2. * t],
+        ];
+        for found in of_dense(5, &rows.concat(), Matrix::<f64>::identity(5).entries()) {
+            assert!((found.loss(1) - 1.0 / 26.0).abs() < 1e-12 && !found.is_doubtful());
+        }
+        for found in of_dense(2, &[3.0, 4.0, 3e-170, 4e-170], &[0.0, 1.0]) {
+            assert!(found.loss(1) < 1e-12 && !found.is_doubtful());
+        }
+    }
+
+    #[test]
+    fn a_direction_that_floats_cannot_judge_is_doubted_where_it_matters() {
+        for (a, s, is_doubtful) in [
+            ([1.0, 0.0, 1.0, 1e-15, 0.0, 1.0], &[1.0, 0.0, 0.0, 0.0, 1.0, 0.0][..], true),
+            ([1.0, 0.0, 1.0, 1e-15, 5.0, 0.0], &[1.0, 0.0, 0.0, 0.0, 1.0, 0.0], false),
+            ([1.0, 0.0, 0.0, 1.0, 0.0, 0.0], &[1.0, 0.0, 0.0, 0.0, 0.0, 1.0], false),
+            ([1.0, 0.0, 1e-300, 0.0, 0.0, 0.0], &[0.0, 1.0, 0.0], true),
+            ([1e300, 0.0, 1e-300, 0.0, 0.0, 0.0], &[0.0, 1.0, 0.0], true),
+            ([1.0, 0.0, 1e-200, 0.0, 0.0, 0.0], &[0.0, 1e-200, 1.0], true),
+        ] {
+            assert_eq!(of_dense(2, &a, s).map(|found| found.is_doubtful()), [is_doubtful; 2], "{a:?}");
         }
     }
 

@@ -2,11 +2,14 @@
 
 mod approximation;
 mod basis;
+mod eigen;
+mod kernel;
 mod operand;
 mod optimal;
 mod proxy;
 
-pub use approximation::{Approximation, descending_eigen};
+pub use approximation::Approximation;
 pub use basis::Basis;
+pub use eigen::descending_eigen;
 pub use operand::Operand;
 pub use optimal::{optimal_loss, optimal_loss_entries};

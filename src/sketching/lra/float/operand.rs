@@ -2,7 +2,10 @@
 //!
 //! The blocks and the order of every sum depend on the sizes alone, never on the number of threads.
 
-use crate::numeric::{Matrix, Sparse, add_multiple};
+use super::basis::LEAST_SCALE;
+use super::kernel::Narrow;
+use crate::hooks::Hooks;
+use crate::numeric::{Matrix, Sparse, add_multiple, wide};
 use crate::refusal::Result;
 use crate::sketching::lra::zero_matrix;
 use nalgebra::{DMatrix, DMatrixView, DVector};
@@ -14,6 +17,8 @@ use std::sync::{Mutex, PoisonError};
 const BLOCK_ENTRIES: usize = 1 << 15;
 /// A matrix product reaches its full rate only on this many rows at once.
 const PRODUCT_ROWS: usize = 128;
+/// The same for a product with a [`Narrow`] matrix.
+const NARROW_ROWS: usize = 16;
 const MAX_SLABS: usize = 16;
 
 /// Fills the buffer with these rows, one after another.
@@ -30,9 +35,10 @@ pub struct Operand {
     cols: usize,
     storage: Storage,
     scale: f64,
+    hooks: Hooks,
 }
 
-/// Sums of rows or of columns of A, as columns, with the squared length of each row or column of A.
+/// Sums of rows or of columns of A, as columns, with the length of each row or column of A.
 pub struct Sketched {
     pub sums: DMatrix<f64>,
     pub lengths: DVector<f64>,
@@ -41,7 +47,7 @@ pub struct Sketched {
 impl Operand {
     /// A dense matrix that `read` supplies, at best in blocks of `least_rows` or more.
     pub fn streamed(rows: usize, cols: usize, least_rows: usize, read: Box<ReadRows>) -> Self {
-        Self { rows, cols, storage: Storage::Dense { read, least_rows }, scale: 1.0 }
+        Self { rows, cols, storage: Storage::Dense { read, least_rows }, scale: 1.0, hooks: Hooks::default() }
     }
 
     pub fn dense(matrix: Matrix<f64>) -> Self {
@@ -54,7 +60,18 @@ impl Operand {
     }
 
     pub fn sparse(matrix: Sparse<f64>) -> Self {
-        Self { rows: matrix.rows(), cols: matrix.cols(), storage: Storage::Sparse(matrix), scale: 1.0 }
+        Self {
+            rows: matrix.rows(),
+            cols: matrix.cols(),
+            storage: Storage::Sparse(matrix),
+            scale: 1.0,
+            hooks: Hooks::default(),
+        }
+    }
+
+    /// Every product can then be cancelled.
+    pub fn heeding(self, hooks: &Hooks) -> Self {
+        Self { hooks: hooks.clone(), ..self }
     }
 
     pub fn rows(&self) -> usize {
@@ -77,33 +94,43 @@ impl Operand {
         }
     }
 
-    /// Brings the largest entry near 1 by a power of 2, so that squares neither overflow nor vanish.
-    pub(super) fn rescale(&mut self) -> Result<()> {
+    /// Brings the largest entry near 1 by a power of 2, so that squares neither overflow nor vanish. Returns
+    /// whether the smallest stay clear of underflow.
+    pub(super) fn rescale(&mut self) -> Result<bool> {
         self.scale = 1.0;
-        let larger = |most: f64, x: &f64| most.max(x.abs());
-        let largest = match &self.storage {
-            Storage::Sparse(matrix) => matrix.entries().iter().map(|entry| &entry.2).fold(0.0, larger),
+        let none = (f64::INFINITY, 0.0f64);
+        let widened = |(least, most): (f64, f64), x: f64| {
+            if x == 0.0 { (least, most) } else { (least.min(x.abs()), most.max(x.abs())) }
+        };
+        let (least, most) = match &self.storage {
+            Storage::Sparse(matrix) => matrix.entries().iter().map(|entry| entry.2).fold(none, widened),
             Storage::Dense { .. } => {
-                let visit =
-                    |most: &mut f64, _, block: DMatrixView<f64>| *most = block.iter().fold(*most, larger);
-                self.fold_slabs(1, 1, |_| 0.0, visit)?.iter().fold(0.0, larger)
+                let visit = |range: &mut (f64, f64), _, block: &[f64]| {
+                    *range = block.iter().copied().fold(*range, widened)
+                };
+                let ranges = self.fold_slabs(1, 1, |_| none, visit)?;
+                ranges.into_iter().fold(none, |all, part| (all.0.min(part.0), all.1.max(part.1)))
             }
         };
-        if largest == 0.0 {
+        if most == 0.0 {
             return Err(zero_matrix());
         }
-        self.scale = 2f64.powi(-(largest.log2() as i32).clamp(-1000, 1000));
-        Ok(())
+        self.scale = 2f64.powi(-(most.log2() as i32).clamp(-1000, 1000));
+        Ok(least * self.scale > LEAST_SCALE)
+    }
+
+    fn transposed<'b>(&self, block: &'b [f64]) -> DMatrixView<'b, f64> {
+        DMatrixView::from_slice(block, self.cols, block.len() / self.cols)
     }
 
     /// Cuts a dense matrix into slabs of about `slab_rows` rows or more, and folds each one's blocks in
-    /// order. `visit` gets a block's rows and its transpose.
+    /// order. `visit` gets a block's rows and their entries.
     fn fold_slabs<T: Send>(
         &self,
         slab_rows: usize,
         block_rows: usize,
         start: impl Fn(Range<usize>) -> T + Sync,
-        visit: impl Fn(&mut T, Range<usize>, DMatrixView<f64>) + Sync,
+        visit: impl Fn(&mut T, Range<usize>, &[f64]) + Sync,
     ) -> Result<Vec<T>> {
         let Storage::Dense { read, least_rows } = &self.storage else { return Ok(Vec::new()) };
         let block_rows = (BLOCK_ENTRIES / self.cols).max(block_rows).max(*least_rows);
@@ -117,11 +144,12 @@ impl Operand {
             let mut state = start(rows.clone());
             for first in rows.clone().step_by(block_rows) {
                 let part = first..rows.end.min(first + block_rows);
+                self.hooks.check()?;
                 read(part.clone(), &mut block)?;
                 if self.scale != 1.0 {
                     block.iter_mut().for_each(|x| *x *= self.scale);
                 }
-                visit(&mut state, part.clone(), DMatrixView::from_slice(&block, self.cols, part.len()));
+                visit(&mut state, part.clone(), &block);
             }
             spare().push(block);
             Ok(state)
@@ -138,27 +166,28 @@ impl Operand {
             lengths.resize(self.rows, 0.0);
             for row in matrix.entries().chunk_by(|x, y| x.0 == y.0) {
                 let i = row[0].0;
-                lengths[i] = row.iter().map(|entry| (entry.2 * self.scale).powi(2)).sum();
+                let scaled = || row.iter().map(|entry| entry.2 * self.scale);
+                lengths[i] = wide::length_from(scaled().map(|x| x * x).sum(), scaled());
                 for &(_, target, weight) in transposed.in_rows(i..i + 1) {
                     row.iter().for_each(|&(_, j, x)| sums[(j, target)] += weight * (x * self.scale));
                 }
             }
         }
         let full = mostly_full(transposed);
-        let visit =
-            |(sums, lengths): &mut (DMatrix<f64>, Vec<f64>), rows: Range<usize>, block: DMatrixView<f64>| {
-                lengths.extend(block.column_iter().map(|row| row.norm_squared()));
-                match &full {
-                    Some(full) => sums.gemm(1.0, &block, &full.rows(rows.start, rows.len()), 1.0),
-                    None => transposed.in_rows(rows.clone()).iter().for_each(|&(i, target, weight)| {
-                        add_multiple(
-                            sums.column_mut(target).as_mut_slice(),
-                            weight,
-                            block.column(i - rows.start).as_slice(),
-                        );
-                    }),
-                }
-            };
+        let visit = |(sums, lengths): &mut (DMatrix<f64>, Vec<f64>), rows: Range<usize>, block: &[f64]| {
+            let block = self.transposed(block);
+            lengths.extend(block.column_iter().map(|row| wide::length(row.as_slice())));
+            match &full {
+                Some(full) => sums.gemm(1.0, &block, &full.rows(rows.start, rows.len()), 1.0),
+                None => transposed.in_rows(rows.clone()).iter().for_each(|&(i, target, weight)| {
+                    wide::add_multiple(
+                        sums.column_mut(target).as_mut_slice(),
+                        weight,
+                        block.column(i - rows.start).as_slice(),
+                    );
+                }),
+            }
+        };
         let (block_rows, start) =
             (if full.is_some() { PRODUCT_ROWS } else { 1 }, |_| (DMatrix::zeros(self.cols, m), Vec::new()));
         for (part, more) in self.fold_slabs(24 * m, block_rows, start, visit)? {
@@ -171,10 +200,10 @@ impl Operand {
     /// AR. It takes one pass over A for each non-zero in a row of R.
     pub(super) fn sketch_columns(&self, right: &Sparse<f64>) -> Result<Sketched> {
         let m = right.cols();
-        let (mut sums, mut lengths) = (DMatrix::zeros(self.rows, m), DVector::zeros(self.cols));
+        let (mut sums, mut lengths) = (DMatrix::zeros(self.rows, m), DVector::<f64>::zeros(self.cols));
         if let Storage::Sparse(matrix) = &self.storage {
             for &(i, j, x) in matrix.entries() {
-                lengths[j] += (x * self.scale).powi(2);
+                lengths[j] = joined(lengths[j], x * self.scale);
                 right
                     .in_rows(j..j + 1)
                     .iter()
@@ -182,12 +211,13 @@ impl Operand {
             }
         }
         let full = mostly_full(right).map(|full| full.transpose());
-        let visit = |(sums, lengths): &mut (Vec<f64>, DVector<f64>), _, block: DMatrixView<f64>| {
+        let visit = |(sums, lengths): &mut (Vec<f64>, DVector<f64>), _, block: &[f64]| {
+            let block = self.transposed(block);
             if let Some(full) = &full {
                 sums.extend((full * block).as_slice());
             }
             for row in block.column_iter() {
-                lengths.zip_apply(&row, |length, x| *length += x * x);
+                lengths.zip_apply(&row, |length, x| *length = joined(*length, x));
                 if full.is_none() {
                     let first = sums.len();
                     sums.resize(first + m, 0.0);
@@ -205,7 +235,7 @@ impl Operand {
             let part = DMatrix::from_row_slice(part.len() / m, m, &part);
             sums.rows_mut(done, part.nrows()).copy_from(&part);
             done += part.nrows();
-            lengths += more;
+            lengths.zip_apply(&more, |length, more| *length = joined(*length, more));
         }
         Ok(Sketched { sums, lengths })
     }
@@ -213,6 +243,7 @@ impl Operand {
     /// (AX)ᵀ, given Xᵀ.
     pub(super) fn times(&self, transposed: &DMatrix<f64>) -> Result<DMatrix<f64>> {
         let width = transposed.nrows();
+        self.hooks.check()?;
         if let Storage::Sparse(matrix) = &self.storage {
             let mut product = DMatrix::zeros(width, self.rows);
             let parts = product.as_mut_slice().par_chunks_mut(width.max(1) * 1024);
@@ -227,9 +258,12 @@ impl Operand {
             });
             return Ok(product);
         }
-        let visit =
-            |out: &mut Vec<f64>, _, block: DMatrixView<f64>| out.extend((transposed * block).as_slice());
-        let slabs = self.fold_slabs(1, PRODUCT_ROWS, |rows| Vec::with_capacity(rows.len() * width), visit)?;
+        let narrow = (width >= Narrow::FEWEST_COLS).then(|| Narrow::new(transposed));
+        let visit = |out: &mut Vec<f64>, _, block: &[f64]| match &narrow {
+            Some(narrow) => narrow.append_product(block, out),
+            None => out.extend((transposed * self.transposed(block)).as_slice()),
+        };
+        let slabs = self.fold_slabs(1, NARROW_ROWS, |rows| Vec::with_capacity(rows.len() * width), visit)?;
         Ok(DMatrix::from_vec(width, self.rows, slabs.concat()))
     }
 
@@ -243,7 +277,8 @@ impl Operand {
             }
             return Ok(back.transpose());
         }
-        let visit = |sum: &mut DMatrix<f64>, _, block: DMatrixView<f64>| {
+        let visit = |sum: &mut DMatrix<f64>, _, block: &[f64]| {
+            let block = self.transposed(block);
             sum.gemm(1.0, &block, &(transposed * block).transpose(), 1.0)
         };
         let zeros = || DMatrix::zeros(self.cols, width);
@@ -252,6 +287,11 @@ impl Operand {
             .into_iter()
             .fold(zeros(), |sum, part| sum + part))
     }
+}
+
+/// The length of a vector that has grown by one entry.
+fn joined(length: f64, entry: f64) -> f64 {
+    wide::length_from(length * length + entry * entry, [length, entry].into_iter())
 }
 
 /// The sketch as a dense matrix, if so much of it is non-zero that a matrix product is quicker.

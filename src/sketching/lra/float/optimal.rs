@@ -3,7 +3,7 @@
 use super::{Approximation, Basis, Operand, descending_eigen};
 use crate::numeric::seeded;
 use crate::refusal::Result;
-use crate::sketching::lra::Budget;
+use crate::sketching::lra::{Budget, finite};
 use nalgebra::{DMatrix, DMatrixView};
 use rand::RngExt;
 
@@ -50,7 +50,7 @@ pub fn optimal_loss(a: &Operand, found: &Approximation, k: usize, budget: Budget
         used += added;
 
         let (values, rotation) = descending_eigen(within.view((0, 0), (used, used)).into_owned());
-        kept = values.iter().take(k).sum();
+        kept = finite(values.iter().take(k).sum())?;
         let leading = rotation.columns(0, block.min(used));
         directions = image.columns(0, used) * leading;
         let stretched = leading * DMatrix::from_diagonal(&values.rows(0, leading.ncols()));

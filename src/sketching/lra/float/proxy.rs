@@ -5,8 +5,8 @@
 
 use super::{Approximation, Basis};
 use crate::refusal::Result;
-use crate::sketching::lra::Budget;
 use crate::sketching::lra::subsets::{count_subsets, subsets};
+use crate::sketching::lra::{Budget, finite};
 use nalgebra::DMatrix;
 use rayon::prelude::*;
 
@@ -29,7 +29,8 @@ impl Approximation {
                 Basis::of_columns(powered(columns.select_columns(&subset), &growth), &vec![1.0; k]).vectors;
             span.row_iter().zip(&self.shares).map(|(row, share)| share * row.norm_squared()).sum()
         };
-        Ok((1.0 - subsets(d, k).par_bridge().map(gain).reduce(|| 0.0, f64::max)).max(self.loss(k)))
+        let gains = subsets(d, k).par_bridge().map(|subset| finite(gain(subset)));
+        Ok((1.0 - gains.try_reduce(|| 0.0, |best, gain| Ok(best.max(gain)))?).max(self.loss(k)))
     }
 }
 

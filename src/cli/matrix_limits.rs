@@ -1,8 +1,6 @@
 //! The flags that raise the limits of `project`, `lra` and `learn`.
 
-use crate::io::EntryLimit;
 use crate::jobs::matrix_limits;
-use crate::sketching::lra::Budget;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Limits")]
@@ -18,13 +16,5 @@ pub struct MatrixLimits {
 impl MatrixLimits {
     pub fn options(&self) -> matrix_limits::MatrixLimits {
         matrix_limits::MatrixLimits { max_work: self.max_work, max_entries: self.max_entries }
-    }
-
-    pub fn work(&self) -> Budget {
-        Budget(self.max_work)
-    }
-
-    pub fn entries(&self) -> EntryLimit {
-        EntryLimit(self.max_entries)
     }
 }

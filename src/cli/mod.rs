@@ -26,7 +26,7 @@ mod warning;
 
 use crate::jobs::Status;
 use crate::refusal::{Refusal, Result};
-use clap::{Parser, Subcommand, ValueEnum};
+use clap::{Parser, Subcommand};
 use outcome::Outcome;
 use std::process::ExitCode;
 
@@ -66,13 +66,6 @@ enum Command {
         /// The shell that will read it
         shell: clap_complete::Shell,
     },
-}
-
-/// The arithmetic that a command computes in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-enum Mode {
-    Exact,
-    Float,
 }
 
 fn dispatch(command: Command, seed: u64) -> Result<Outcome> {

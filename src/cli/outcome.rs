@@ -4,6 +4,7 @@ use super::terminal::flag;
 use crate::jobs::Status;
 use crate::refusal::{Refusal, Result};
 use crate::report::Report;
+use crate::report::printable::printable_lines;
 use std::io::{BufWriter, Write};
 
 pub struct Outcome {
@@ -50,8 +51,10 @@ impl Outcome {
         if as_json && !self.json.is_null() {
             serde_json::to_writer(&mut out, &self.json)?;
             writeln!(out)?;
+        } else if as_json {
+            writeln!(out, "{}", self.text)?;
         } else {
-            writeln!(out, "{}", self.text.trim_end())?;
+            writeln!(out, "{}", printable_lines(self.text.trim_end()))?;
         }
         out.flush()
     }

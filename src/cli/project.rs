@@ -23,10 +23,12 @@ pub struct Args {
     mode: Mode,
     #[command(flatten)]
     limits: MatrixLimits,
+    #[arg(from_global)]
+    json: bool,
 }
 
 pub fn run(args: Args, _seed: u64) -> Result<Outcome> {
-    let Args { file, projection, mode, limits } = args;
+    let Args { file, projection, mode, limits, json } = args;
     let options = Options { projection, mode, limits: limits.options(), ..Options::new(file) };
-    Outcome::of(&project(&options, &terminal::hooks())?)
+    Outcome::in_one_form(&project(&options, &terminal::hooks())?, json)
 }

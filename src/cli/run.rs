@@ -25,10 +25,12 @@ pub struct Args {
     mode: Mode,
     #[command(flatten)]
     program: ProgramArgs,
+    #[arg(from_global)]
+    json: bool,
 }
 
 pub fn run(args: Args, _seed: u64) -> Result<Outcome> {
-    let Args { file, values, data, mode, program } = args;
+    let Args { file, values, data, mode, program, json } = args;
     let options = jobs::run::Options { values, data, mode, ..jobs::run::Options::new(program.options(file)) };
-    Outcome::of(&jobs::run::run(&options, &terminal::hooks())?)
+    Outcome::in_one_form(&jobs::run::run(&options, &terminal::hooks())?, json)
 }

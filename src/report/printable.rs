@@ -1,5 +1,7 @@
 //! Users' text, with nothing left in it that acts on a terminal or rearranges the text around it.
 
+use std::borrow::Cow;
+
 /// A control character, a mark of writing direction, a line separator, or one that XML forbids.
 pub fn is_unprintable(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
@@ -18,7 +20,16 @@ pub fn printable(text: &str) -> String {
     shown
 }
 
-/// The same, of the first `most` characters.
+/// A whole report, which keeps its own tabs and line ends.
+pub fn printable_lines(text: &str) -> Cow<'_, str> {
+    let is_hidden = |c: char| is_unprintable(c) && c != '\n' && c != '\t';
+    if !text.contains(is_hidden) {
+        return text.into();
+    }
+    text.chars().map(|c| if is_hidden(c) { code_point(c) } else { c.into() }).collect::<String>().into()
+}
+
+/// On one line, of the first `most` characters.
 pub fn excerpt(text: &str, most: usize) -> String {
     match text.char_indices().nth(most) {
         Some((end, _)) => printable(&text[..end]) + "…",

@@ -115,3 +115,45 @@ fn bad_input_names_its_cause_and_leaves_the_output_alone() {
     }
     assert_eq!(scratch.read("f.csv"), "earlier");
 }
+
+#[test]
+fn a_stack_gives_each_loss_and_their_mean() {
+    let scratch = Scratch::new();
+    scratch.write("set/a.csv", "3,0\n0,4\n").write("set/b.csv", "1,0\n0,1\n").write("s.csv", "0,1\n");
+    for mode in ["float", "exact"] {
+        let report = scratch.json(&format!("lra set --k 1 --sketch s.csv --mode {mode} --out f.csv"));
+        assert_near(&report["loss"], 0.43);
+        assert_near(&report["results"][0]["loss"], 0.36);
+        assert_eq!(numbers(&scratch.read("f.csv")).len(), 8);
+    }
+    assert_eq!(
+        scratch.json("lra set --k 1 --sketch s.csv --mode exact")["loss_interval"],
+        json!(["43/100", "43/100"])
+    );
+    scratch.write("set/c.csv", "1,0,0\n0,1,0\n").refuses(
+        "lra set --k 1 --m 1",
+        2,
+        "c.csv: its shape is 2 × 3",
+    );
+}
+
+#[test]
+fn a_loss_that_floats_cannot_judge_names_exact_mode() {
+    let scratch = Scratch::new();
+    scratch.write("a.csv", "1,0\n1,1e-15\n0,9\n").write("s.csv", "1,0,0\n0,1,0\n");
+    scratch.refuses("lra a.csv --k 1 --sketch s.csv", 0, "--mode exact");
+    assert!(diagonal().run("lra a.csv --k 1 --sketch s.csv", 0).stderr.is_empty());
+}
+
+#[test]
+fn a_tall_matrix_is_projected_and_a_vast_one_refused() {
+    let scratch = Scratch::new();
+    scratch.write("z.csv", &(0..3000).map(|i| format!("{0},{0},{1}\n", i % 7, i % 11)).collect::<String>());
+    let projector = json!([["1/2", "1/2", "0"], ["1/2", "1/2", "0"], ["0", "0", "1"]]);
+    assert_eq!(
+        scratch.json("project z.csv --projection decell"),
+        json!({ "rank": 2, "projector": projector })
+    );
+    scratch.write("a.mtx", "%%MatrixMarket matrix coordinate real general\n50000000 2 1\n7 1 2.5\n");
+    scratch.refuses("lra a.mtx --k 1 --m 1", 3, "--max-entries");
+}

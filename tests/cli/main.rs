@@ -5,6 +5,7 @@ mod analysing;
 mod certificate_edits;
 mod classification;
 mod examples;
+mod files;
 mod hunting;
 mod ideals;
 mod latex;

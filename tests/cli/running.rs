@@ -55,3 +55,42 @@ fn a_shown_program_can_be_analysed() {
     assert_eq!(analysis["predicate_degree"]["upper"], 4);
     scratch.refuses("show nothing", 2, "`nothing`");
 }
+
+#[test]
+fn a_spoilt_float_run_names_exact_mode() {
+    let scratch = Scratch::new();
+    scratch.write("p.gj", "input x\nreturn (1 + x) - 1");
+    scratch.write("v.json", r#"{"x": 1e-20}"#).refuses(
+        "run p.gj --values v.json --mode float",
+        0,
+        "--mode exact",
+    );
+    assert!(
+        scratch
+            .write("v.json", r#"{"x": 0.1}"#)
+            .run("run p.gj --values v.json --mode float", 0)
+            .stderr
+            .is_empty()
+    );
+}
+
+#[test]
+fn each_instance_has_a_result_or_a_failure() {
+    let scratch = Scratch::new();
+    scratch.write("p.gj", "param w\ninput x\nassume x < 9\nreturn w / x").write("w.json", r#"{"w": 3}"#);
+    let line = "run p.gj --values w.json --data d.csv";
+    assert_eq!(scratch.write("d.csv", "x\n1\n2\n").json(line)["results"], json!(["3", "3/2"]));
+    let failed = scratch.write("d.csv", "x\n1\n0\n6\n").run(&format!("{line} --json"), 3);
+    let report: serde_json::Value = serde_json::from_slice(&failed.stdout).unwrap();
+    assert_eq!(
+        (&report["results"], &report["failures"][0]["instance"]),
+        (&json!(["3", null, "1/2"]), &json!(2))
+    );
+    scratch.refuses(line, 3, "d.csv: line 3: division by zero");
+    scratch.write("d.csv", "x\n1\n\n9\n").refuses(
+        line,
+        2,
+        "line 4 of d.csv: the values break this assumption",
+    );
+    scratch.refuses("run p.gj --data d.csv", 2, "--values: there is no value for `w`");
+}

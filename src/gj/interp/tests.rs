@@ -277,7 +277,7 @@ fn floats_follow_the_exact_run() {
     let text = "input A[12, 12]\nreturn inverse(A @ transpose(A) + identity(12)) * det(A[0..3, 0..3] + 9 * identity(3))";
     let (program, mut random) = (compiled(text).unwrap(), seeded(0, 1));
     let point: Vec<Rational> = (0..144).map(|_| Rational::from(random.random_range(-3..=3))).collect();
-    let (exact, float) = (program.run_exact(&point).unwrap(), program.run_float(&point).unwrap());
+    let (exact, float) = (program.run_exact(&point).unwrap(), program.run_float(&point).unwrap().0);
     assert_eq!(float.entries().len(), 144);
     for (exact, float) in exact.entries().iter().zip(float.entries()) {
         assert!((to_float(exact) - float).abs() < 1e-8);

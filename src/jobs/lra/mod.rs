@@ -129,12 +129,13 @@ struct Job<'j> {
 
 impl Job<'_> {
     fn measure_each(&mut self, stack: &Stack) -> Result<Vec<Losses>> {
-        let stage = self.hooks.stage("Approximating", Some(stack.len() as u64));
+        let hooks = self.hooks;
+        let stage = hooks.stage("Approximating", Some(stack.len() as u64));
         let measure = |file: Result<MatrixFile>| {
             let losses = self.measure(file?, stack.len())?;
             stage.advance(1).map(|()| losses)
         };
-        stack.matrices(&self.hooks.clone()).map(measure).collect()
+        stack.matrices(hooks).map(measure).collect()
     }
 
     /// `file` is one of `count`.

@@ -87,3 +87,40 @@ fn a_weaker_bound_verifies_and_a_stronger_one_does_not() {
     certificate["version"] = 99.into();
     scratch.write("c.json", &certificate.to_string()).refuses("verify c.json", 2, "version");
 }
+
+#[test]
+fn a_sample_count_says_what_it_has_not_checked() {
+    let scratch = Scratch::new();
+    scratch.write("tied.gj", "param w\ninput x\nlet p = x - w\nreturn p / p").write("p.gj", MINIMUM);
+    let unchecked = json!([{"line": 4, "text": "return p / p"}]);
+    assert_eq!(scratch.json("analyze tied.gj")["samples"]["unchecked"], unchecked);
+    for format in ["", "--latex"] {
+        assert!(scratch.text(&format!("analyze tied.gj {format}")).contains("unchecked: line 4"));
+        let plain = scratch.text(&format!("analyze p.gj {format}"));
+        assert!(!plain.contains("unchecked") && !plain.contains("divide"), "{plain}");
+    }
+}
+
+#[test]
+fn a_loss_outside_its_range_is_warned_of() {
+    let scratch = Scratch::new();
+    scratch.write("p.gj", "param w\ninput x\nif w * x > 0 { return 1 }\nreturn 100");
+    scratch.refuses("analyze p.gj", 0, "--range");
+    assert!(scratch.run("analyze p.gj --range 1..100", 0).stderr.is_empty());
+}
+
+#[test]
+fn counts_made_by_hand_give_what_the_analyser_does() {
+    let scratch = Scratch::new();
+    let analysis = scratch.write("p.gj", MINIMUM).json("analyze p.gj --samples 500");
+    let by_hand = scratch
+        .json("bound --parameters 2 --degree 1 --predicates 15 --polynomial --one-sided --samples 500");
+    assert_eq!((&by_hand["pdim_upper"], &by_hand["cuts"]), (&analysis["pdim_upper"], &analysis["cuts"]));
+    assert_eq!(by_hand["samples"]["excess_risk"], analysis["samples"]["excess_risk"]);
+    assert!(by_hand["samples"]["excess_risk"].as_f64() > Some(0.1));
+    assert_eq!(
+        scratch.json("bound --parameters 2 --degree 5 --predicates 4")["cuts"],
+        json!([{"degree": 5, "count": 12}])
+    );
+    scratch.refuses("bound --parameters 2 --degree -1 --predicates 4", 2, "--degree");
+}

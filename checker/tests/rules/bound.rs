@@ -15,7 +15,7 @@ enum Expected {
 use Expected::{Measures, Unreadable, Wrong};
 
 /// Entries 0 to 5 are the parameters x and y, the input a, and the numbers 0, 1 and −1.
-fn certificate(evidence: &Value, [degree, polynomials, per_instance]: [u64; 3]) -> String {
+pub fn certificate(evidence: &Value, [degree, polynomials, per_instance]: [u64; 3]) -> String {
     let assumptions = ["as the steps say".to_string()];
     let mut whole = json!({
         "format": "gjcheck-certificate", "version": 1, "kind": "bound",
@@ -40,7 +40,7 @@ fn certificate(evidence: &Value, [degree, polynomials, per_instance]: [u64; 3]) 
 }
 
 /// The steps after the start, each as its kind, any value, and its ways in. A `?` marks one as assumed.
-fn steps(text: &str) -> Value {
+pub fn steps(text: &str) -> Value {
     let step = |text: &str| {
         let (ways, words): (Vec<_>, Vec<_>) = text.split_whitespace().partition(|word| word.contains('.'));
         let number = |word: &str| word.parse::<u64>().unwrap();
@@ -51,7 +51,7 @@ fn steps(text: &str) -> Value {
     ["start"].into_iter().chain(text.split(';')).map(step).collect()
 }
 
-fn apply(op: &str, left: usize, right: usize) -> Value {
+pub fn apply(op: &str, left: usize, right: usize) -> Value {
     json!({"apply": [op, left, right]})
 }
 
@@ -292,5 +292,5 @@ fn the_stored_sample_passes_with_no_stronger_claim_and_no_other_program() {
 fn the_example_in_the_manual_passes() {
     let (_, example) =
         include_str!("../../../docs/formats/certificate-bound.md").split_once("```json").unwrap();
-    assert_eq!(verify(example.split_once("```").unwrap().0, None).unwrap().envelope.claims["pdim_upper"], 6);
+    assert_eq!(verify(example.split_once("```").unwrap().0, None).unwrap().envelope.claims["pdim_upper"], 3);
 }

@@ -1,6 +1,7 @@
 //! Each rule of the checker, on certificates that are written by hand or drawn at random.
 
 mod bound;
+mod cuts;
 mod ideal;
 mod meaning;
 mod shattering;

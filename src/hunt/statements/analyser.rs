@@ -1,5 +1,6 @@
 //! Holds the analyser against its slow twin, on random programs.
 
+use super::patterns::{answer_patterns, cuts_allow};
 use crate::certificate;
 use crate::gj::analysis::{self, Analysis, Summary, analyze};
 use crate::gj::interp::{Limits, Point, SizedProgram};
@@ -8,11 +9,12 @@ use crate::hunt::case::{Case, Verdict, require};
 use crate::hunt::draw::Draw;
 use crate::hunt::generate::{Answer, program, ratio, tree, tree_points};
 use crate::hunt::twin::{Inner, Measures, Twin};
-use crate::numeric::{Integer, seeded};
+use crate::numeric::{Integer, Rational, seeded};
 use crate::refusal::Result;
 use gjcheck_checker::{self as checker, Failure};
 use malachite::base::num::arithmetic::traits::CeilingLogBase2;
 use serde_json::Value;
+use std::collections::BTreeSet;
 
 /// Enough for nearly every drawn program. It also cuts short the search for witnesses that do not exist.
 const MOST_STEPS: u64 = 200_000;
@@ -78,7 +80,7 @@ fn is_exact_on_a_tree(case: &mut Case) -> Verdict {
 fn is_bracketed_on_a_program(case: &mut Case) -> Verdict {
     let answer = case.draw.pick(&[Answer::Boolean, Answer::Boolean, Answer::Loss]);
     let mut text = program(&mut case.draw, answer);
-    for measure in ["degree", "predicate_degree", "predicates"] {
+    for measure in ["degree", "predicate_degree", "predicates", "per_instance predicates"] {
         if case.draw.one_in(3) {
             text += &format!("claim {measure} <= {}\n", case.draw.below(6));
         }
@@ -91,7 +93,9 @@ fn is_bracketed_on_a_program(case: &mut Case) -> Verdict {
     let mut program = compiled(&text)?;
     let (reference, limits) = (program.clone(), program.limits);
     let mut twin = Twin::new(&reference)?;
-    let (inner, outer) = (twin.inner(&grid(&program, seed, 8, 14))?, twin.outer()?);
+    let groups = grid(&program, seed, 8, 14);
+    let (inner, outer) = (twin.inner(&groups)?, twin.outer()?);
+    let patterns = [1, 3].map(|instances| (instances, answer_patterns(&program, &groups[..instances])));
     let is_bracket = Measure::ALL.iter().all(|&measure| inner.overall.of(measure) <= outer.of(measure));
     require!(is_bracket, "the twin's own values cross: {:?} and {outer:?}", inner.overall);
     for states in [limits.states, few_states] {
@@ -104,7 +108,10 @@ fn is_bracketed_on_a_program(case: &mut Case) -> Verdict {
             analysis => analysis?,
         };
         measures_are_bracketed(&analysis.summary, &inner, &outer)?;
-        claims_are_right(&analysis, &mut twin, &inner.overall)?;
+        for (instances, count) in patterns {
+            cuts_allow(count, instances, &analysis.summary)?;
+        }
+        claims_are_right(&program, &analysis, &mut twin, &inner)?;
         certificate_is_tight(&program, &analysis)?;
         if states == limits.states {
             case.compared(inner.overall.predicates, analysis.summary.predicates.upper.0);
@@ -135,6 +142,11 @@ fn measures_are_bracketed(summary: &Summary, inner: &Inner, outer: &Measures) ->
             "`per_instance` has {predicates} predicates and {polynomials} polynomials, below {one:?}"
         );
     }
+    let by_signs = summary.complexity().pdim_upper();
+    require!(
+        summary.overall.patterns.pdim_upper() <= by_signs,
+        "the cuts give more than {by_signs}, as signs do"
+    );
     // The classic bound rests on these: a step at most doubles the degree, or the number of paths.
     let (steps, doublings) = (&summary.steps, |count: usize| count.max(1).ceiling_log_base_2());
     let Measures { predicate_degree, polynomials, .. } = inner.overall;
@@ -143,22 +155,38 @@ fn measures_are_bracketed(summary: &Summary, inner: &Inner, outer: &Measures) ->
     Ok(())
 }
 
-fn claims_are_right(analysis: &Analysis, twin: &mut Twin, inner: &Measures) -> Verdict {
+fn claims_are_right(program: &SizedProgram, analysis: &Analysis, twin: &mut Twin, inner: &Inner) -> Verdict {
     for judged in &analysis.claims {
         let (measure, bound) = (judged.claim.measure, &judged.claim.bound);
         let exceeds = |measures: &Measures| *bound < measures.of(measure);
         match judged.verdict {
             analysis::Verdict::Proved | analysis::Verdict::Likely => {
-                require!(!exceeds(inner), "the false claim {measure:?} <= {bound} passes");
+                let reached = if judged.claim.per_instance {
+                    &inner.groups[..]
+                } else {
+                    std::slice::from_ref(&inner.overall)
+                };
+                require!(!reached.iter().any(exceeds), "the false claim {measure:?} <= {bound} passes");
             }
             analysis::Verdict::Refuted => {
                 let shown = twin.inner(std::slice::from_ref(&judged.witnesses))?.overall;
                 require!(exceeds(&shown), "the witnesses against {measure:?} <= {bound} show only {shown:?}");
+                let instances: BTreeSet<_> =
+                    judged.witnesses.iter().map(|point| inputs(program, point)).collect();
+                require!(
+                    !judged.claim.per_instance || instances.len() <= 1,
+                    "the witnesses are of different instances"
+                );
             }
             analysis::Verdict::Open => {}
         }
     }
     Ok(())
+}
+
+fn inputs<'p>(program: &SizedProgram, point: &'p Point) -> Vec<&'p [Rational]> {
+    let given = program.declarations.iter().filter(|declared| declared.role != Role::Parameter);
+    given.map(|declared| &point[declared.variables()]).collect()
 }
 
 /// The checker accepts the certificate, and rejects it with any one bound lowered by 1.
@@ -167,9 +195,15 @@ fn certificate_is_tight(program: &SizedProgram, analysis: &Analysis) -> Verdict 
     let text = whole.to_string();
     let failure = checker::verify(&text, None).err();
     require!(failure.is_none(), "the checker refuses the certificate: {failure:?}");
-    for bound in
-        ["pdim_upper", "degree", "polynomials", "per_instance/pdim_upper", "per_instance/polynomials"]
-    {
+    for bound in [
+        "pdim_upper",
+        "degree",
+        "polynomials",
+        "per_instance/pdim_upper",
+        "per_instance/polynomials",
+        "samples/count",
+        "samples/uniform_count",
+    ] {
         let mut claims = whole["claims"].clone();
         if let Some(claim) = claims.pointer_mut(&format!("/{bound}")) {
             *claim = one_less(claim);

@@ -2,6 +2,7 @@
 
 mod algorithms;
 mod analyser;
+mod cuts;
 mod ideals;
 mod library;
 mod lower_bounds;
@@ -56,6 +57,12 @@ pub static STATEMENTS: &[Statement] = &[
         "a program's answers on s instances form at most B(s) patterns",
     )
     .between("patterns", "B(s)"),
+    stands(
+        "cuts",
+        cuts::within_the_formula,
+        "tests of products of linear forms, counted exactly, form at most B(1) patterns",
+    )
+    .between("patterns", "B(1)"),
     stands(
         "analyser",
         analyser::agrees_with_its_twin,

@@ -65,7 +65,10 @@ struct Frame<'p> {
 type Chosen = Vec<(u32, NodeId)>;
 
 pub fn explore(sized: &SizedProgram) -> Step<Explored> {
-    let mut tactics = Tactics::FIRST;
+    explore_from(sized, Tactics::FIRST)
+}
+
+pub fn explore_from(sized: &SizedProgram, mut tactics: Tactics) -> Step<Explored> {
     loop {
         let mut explorer = Explorer::new(sized, tactics)?;
         let start = State { locals: Vec::new(), path: Path::default() };

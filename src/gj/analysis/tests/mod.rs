@@ -1,9 +1,12 @@
+mod cuts;
+mod hazards;
+mod tactics;
+
 use super::sampling::fresh_point;
 use super::trace::trace;
 use super::*;
 use crate::gj::interp::Limits;
 use crate::gj::lang::Source;
-use crate::refusal::Refusal;
 use std::collections::BTreeSet;
 
 /// Every program here has these.

@@ -34,6 +34,18 @@ fn certificate(body: &str) -> Value {
     serde_json::from_slice(&std::fs::read(folder.path().join("c.json")).unwrap()).unwrap()
 }
 
+/// The same evidence under the claims of version 1, whose dimensions follow from the three measures alone.
+fn in_version_1(mut certificate: Value) -> Value {
+    certificate["version"] = 1.into();
+    certificate["claims"].as_object_mut().unwrap().remove("samples");
+    let [degree, counts @ ..] = MEASURES.map(|claim| claimed(&certificate, claim));
+    for (claim, polynomials) in DIMENSIONS.into_iter().zip(counts) {
+        let least = (0..).find(|dimension| outgrows(2, degree, polynomials, dimension + 1));
+        *certificate.pointer_mut(claim).unwrap() = json!(least);
+    }
+    certificate
+}
+
 fn claimed(certificate: &Value, pointer: &str) -> u64 {
     certificate.pointer(pointer).unwrap().as_u64().unwrap()
 }
@@ -116,7 +128,7 @@ fn no_edit_makes_the_checker_accept_a_false_claim() {
     let parts = [&small_parts[..], &["sets", "circuit", "steps"].repeat(3)].concat();
     let (mut accepted, mut refused) = (0, 0);
     for (seed, body) in (0..).zip(PROGRAMS) {
-        let (original, random) = (certificate(body), &mut Pcg64::seed_from_u64(seed));
+        let (original, random) = (in_version_1(certificate(body)), &mut Pcg64::seed_from_u64(seed));
         assert!(verify(&original.to_string(), None).is_ok() && fault(&original).is_none(), "{body}");
         for claim in MEASURES.iter().chain(&DIMENSIONS) {
             assert!(fault(&lowered(&original, claim).unwrap()).is_some(), "{claim} is not exact in {body}");

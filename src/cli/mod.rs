@@ -15,6 +15,7 @@ mod page;
 mod program;
 mod progress;
 mod project;
+mod prove;
 mod run;
 mod shatter;
 mod show;
@@ -48,6 +49,7 @@ struct Cli {
 enum Command {
     Analyze(analyze::Args),
     Bound(bound::Args),
+    Prove(prove::Args),
     Run(run::Args),
     Show(show::Args),
     Sweep(sweep::Args),
@@ -72,6 +74,7 @@ fn dispatch(command: Command, seed: u64) -> Result<Outcome> {
     match command {
         Command::Analyze(args) => analyze::run(args, seed),
         Command::Bound(args) => bound::run(args, seed),
+        Command::Prove(args) => prove::run(args, seed),
         Command::Run(args) => run::run(args, seed),
         Command::Show(args) => show::run(args, seed),
         Command::Sweep(args) => sweep::run(args, seed),

@@ -49,7 +49,7 @@ fn count(text: &str) -> std::result::Result<u64, String> {
     u64::try_from(&parse_exact(text)?).map_err(|_| "it must be a whole number from 1 to 2^63".into())
 }
 
-fn setting(text: &str) -> std::result::Result<(String, Rational), String> {
+pub fn setting(text: &str) -> std::result::Result<(String, Rational), String> {
     let (name, value) = text.split_once('=').ok_or("it must read NAME=VALUE")?;
     Ok((name.trim().to_string(), parse_exact(value)?))
 }

@@ -25,6 +25,7 @@ mod running;
 pub mod shattering;
 pub mod sweep;
 mod table;
+mod theorem;
 pub mod values;
 
 use crate::jobs::Outcome;

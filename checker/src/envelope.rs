@@ -1,7 +1,7 @@
 //! The keys that every certificate has, and what the rules of its kind are given.
 
 use crate::language::{Library, Program};
-use crate::{Checked, Meter, Surroundings, unreadable};
+use crate::{Checked, Meter, Surroundings, unreadable, wrong};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -73,6 +73,17 @@ impl Envelope {
             return unreadable(format!("the kind {:.40} is unknown", written.kind.to_string()));
         };
         Ok(Self { version, kind, claims: written.claims, library: library(version, written.library)? })
+    }
+
+    /// Rule: each library file is one that a release had. Otherwise a certificate could give a well-known
+    /// name, such as `loss_reaches`, a meaning of its own.
+    pub(crate) fn check_library(&self) -> Checked<()> {
+        match self.library.unreleased().next() {
+            Some(name) => {
+                wrong(format!("the library file `{name:.40}` is of no release that this checker knows"))
+            }
+            None => Ok(()),
+        }
     }
 }
 

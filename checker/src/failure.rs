@@ -6,6 +6,8 @@ pub enum Failure {
     Unreadable(String),
     /// The evidence does not show the claims. The message names the step that fails.
     Wrong(String),
+    /// An ideal is checked against its points, and none were given.
+    NoData,
     /// The caller's [`Watcher`](crate::Watcher) asked to stop.
     Cancelled,
 }

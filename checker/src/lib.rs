@@ -19,11 +19,13 @@ mod dimension;
 mod envelope;
 mod failure;
 mod ideal;
+pub mod interpreter;
 pub mod language;
 mod meter;
 mod number;
 pub mod patterns;
 mod shattering;
+mod wording;
 
 pub use bound::program_digest;
 pub use conclusion::{Conclusion, Hypothesis, Proved};
@@ -31,6 +33,8 @@ pub use envelope::{Envelope, FORMAT, Kind, Version};
 pub use failure::Failure;
 pub use ideal::{Points, ReadPoints};
 pub use meter::{Meter, Watcher};
+pub use number::decimal;
+pub use wording::visible;
 
 use envelope::Case;
 use failure::{Checked, unreadable, wrong};
@@ -82,6 +86,7 @@ fn on_deep_stack<T: Send>(work: impl FnOnce() -> Checked<T> + Send) -> Checked<T
 
 fn judge(text: &str, surroundings: &Surroundings) -> Checked<Verified> {
     let envelope = Envelope::read(text)?;
+    envelope.check_library()?;
     let case = Case::new(text, &envelope, surroundings);
     let conclusion = match envelope.kind {
         Kind::Bound => bound::check(&case)?,

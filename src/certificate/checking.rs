@@ -2,7 +2,7 @@
 
 use crate::hooks::{Hooks, Stage};
 use crate::io::Table;
-use crate::refusal::{Place, Refusal, Result, setting};
+use crate::refusal::{Place, Refusal, Result, message, setting};
 use gjcheck_checker::{Failure, ReadPoints, Surroundings, Verified, Watcher, rehearse, verify_in};
 use std::sync::Arc;
 
@@ -34,15 +34,26 @@ pub(super) fn admit(text: &str, table: Option<&Table>, hooks: &Hooks) -> Result<
         Some(table) => rehearse(text, table, &surroundings(LABEL, None, hooks)),
         None => check(text, None, LABEL, hooks).map(drop),
     };
-    let refusal = match verdict {
+    let reason = match verdict {
         Ok(()) => return Ok(()),
-        Err(Failure::Cancelled) => return Err(Refusal::cancelled()),
-        Err(Failure::Unreadable(cause)) => {
-            format!("the checker could not verify it, so none is written: {cause}")
-        }
         Err(Failure::Wrong(step)) => {
             format!("the checker rejects it, so none is written and the result is in doubt: {step}")
         }
+        Err(Failure::Unreadable(cause)) => {
+            format!("the checker could not verify it, so none is written: {cause}")
+        }
+        Err(failure) => return Err(refusal(failure)),
     };
-    Err(Refusal::limit(refusal).at(Place::Argument(setting("certificate"))))
+    Err(Refusal::limit(reason).at(Place::Argument(setting("certificate"))))
+}
+
+/// For a caller who has no verdict to give.
+pub fn refusal(failure: Failure) -> Refusal {
+    match failure {
+        Failure::Cancelled => Refusal::cancelled(),
+        Failure::NoData => {
+            Refusal::input(message!["an ideal is checked against its points; give ", setting("data")])
+        }
+        Failure::Unreadable(cause) | Failure::Wrong(cause) => Refusal::input(cause),
+    }
 }

@@ -1,18 +1,10 @@
 //! Gives the checker a table's numbers in its own arithmetic.
 
 use crate::io::{Columns, PointFile, Table};
-use crate::numeric::Natural;
+use crate::numeric::{Natural, Rational};
 use gjcheck_checker::Points;
 use num_bigint::{BigInt, BigUint, Sign};
 use num_rational::BigRational;
-use std::path::Path;
-
-/// The reader that `checker::verify` takes, for the points in this file.
-pub fn points_in(path: &Path) -> impl Fn(&[usize], Option<usize>) -> Result<Box<dyn Points>, String> {
-    move |features, label| {
-        read_points(&PointFile::open(path).map_err(|refusal| refusal.to_string())?, features, label)
-    }
-}
 
 /// The columns count from 1, and the checker has found them distinct and the features ascending.
 pub fn read_points(
@@ -35,13 +27,16 @@ impl Points for Table {
     }
 
     fn number(&self, row: usize, feature: usize) -> BigRational {
-        let x = self.points.exact(row, feature);
-        let sign = if x < 0 { Sign::Minus } else { Sign::Plus };
-        BigRational::new_raw(
-            BigInt::from_biguint(sign, convert(x.numerator_ref())),
-            convert(x.denominator_ref()).into(),
-        )
+        to_checker(&self.points.exact(row, feature))
     }
+}
+
+pub fn to_checker(x: &Rational) -> BigRational {
+    let sign = if *x < 0 { Sign::Minus } else { Sign::Plus };
+    BigRational::new_raw(
+        BigInt::from_biguint(sign, convert(x.numerator_ref())),
+        convert(x.denominator_ref()).into(),
+    )
 }
 
 fn convert(n: &Natural) -> BigUint {

@@ -55,7 +55,8 @@ mod tests {
     }
 
     fn verdict(certificate: &str) -> Result<Value, Failure> {
-        verify(certificate, Some(&crate::certificate::points_in(stored_points())))
+        let file = PointFile::open(stored_points()).unwrap();
+        verify(certificate, Some(&|features, label| crate::certificate::read_points(&file, features, label)))
             .map(|verified| verified.envelope.claims)
     }
 

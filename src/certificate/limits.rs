@@ -1,6 +1,6 @@
 //! The limits under which a source was unrolled, as a certificate records them.
 
-use crate::gj::interp::Limits;
+use crate::gj::interp::{DEEPEST, Limits};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -22,6 +22,28 @@ impl From<Limits> for RecordedLimits {
             max_depth: limits.depth,
             max_nodes: limits.nodes,
             max_states: limits.states,
+        }
+    }
+}
+
+/// How far a certificate may raise a default limit by recording it. The reader can go further.
+const MOST_RAISED: u64 = 10;
+/// And the further steps that each of its bytes buys.
+const STEPS_PER_BYTE: u64 = 100;
+
+impl RecordedLimits {
+    /// The limits as recorded, but no higher than keeps the time and memory that a certificate of `bytes`
+    /// can ask for in proportion to it. Every node of a graph is listed, so takes more than a byte.
+    pub fn granted(self, bytes: usize) -> Limits {
+        let default = Limits::default();
+        let steps = (default.steps * MOST_RAISED).saturating_add(STEPS_PER_BYTE.saturating_mul(bytes as u64));
+        Limits {
+            steps: self.max_steps.min(steps),
+            entries: self.max_entries.min(default.entries * MOST_RAISED as usize),
+            bits: self.max_bits.min(default.bits * MOST_RAISED),
+            depth: self.max_depth.min(DEEPEST as usize),
+            nodes: self.max_nodes.min(default.nodes.max(bytes.min(1 << 30))),
+            states: self.max_states.clamp(1, 10_000_000),
         }
     }
 }

@@ -6,15 +6,16 @@ mod closed_form;
 mod data;
 mod ideal;
 mod limits;
+mod replay;
 mod shattering;
 
 pub use bound::{bound, bound_at};
-pub use checking::check;
+pub use checking::{check, refusal};
 pub use closed_form::closed_form;
-pub use data::{points_in, read_points};
+pub use data::{read_points, to_checker};
 pub use gjcheck_checker::Kind;
 pub use ideal::of_ideals;
-pub use limits::RecordedLimits;
+pub use replay::{Replayed, replay};
 pub use shattering::{Margin, shattering};
 
 use crate::gj::interp::Limits;
@@ -24,7 +25,9 @@ use crate::io::write_whole;
 use crate::refusal::Result;
 use gjcheck_checker::language::Library;
 use gjcheck_checker::{FORMAT, Version};
+use limits::RecordedLimits;
 use serde::Serialize;
+use serde_json::Value;
 use std::path::Path;
 
 /// A whole certificate. `evidence` is a struct or a map, whose keys stand beside the others.
@@ -58,6 +61,16 @@ impl<Claims: Serialize, Evidence: Serialize> Certificate<Claims, Evidence> {
         Self { limits: Some(limits.into()), ..self }
     }
 
+    /// This evidence under another certificate's claims, which are read by that one's version.
+    pub fn under(self, claims: &Value, version: Version) -> Certificate<&Value, Evidence> {
+        let Self { format, kind, library, limits, evidence, .. } = self;
+        Certificate { format, version, kind, claims, library, limits, evidence }
+    }
+
+    pub fn claims(&self) -> Value {
+        serde_json::to_value(&self.claims).unwrap_or_default()
+    }
+
     pub fn text(&self) -> String {
         // Every key is a string, so this cannot fail.
         serde_json::to_string(self).unwrap_or_default()
@@ -87,7 +100,7 @@ fn save(text: &str, path: &Path) -> Result<()> {
     write_whole(path, |file| writeln!(file, "{text}"))
 }
 
-pub fn called_files(program: &Program) -> Library {
+fn called_files(program: &Program) -> Library {
     let linked = program.functions.iter().filter(|function| function.span.in_library);
     let called: Vec<&str> = linked.map(|function| function.name.trim_matches('`')).collect();
     let files =

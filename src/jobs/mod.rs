@@ -18,7 +18,11 @@ pub mod run;
 pub mod shatter;
 pub mod shell;
 pub mod show;
+<<<<<<< HEAD
 pub mod sizes;
+=======
+pub mod verify;
+>>>>>>> bfc8daa (Make a valid certificate be about its source)
 
 use crate::choice::choices;
 use serde::Serialize;

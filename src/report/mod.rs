@@ -27,6 +27,7 @@ pub mod sweep;
 mod table;
 mod theorem;
 pub mod values;
+mod verification;
 
 use crate::jobs::Outcome;
 use crate::refusal::Spelling;

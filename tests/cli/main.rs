@@ -12,7 +12,6 @@ mod latex;
 mod laws;
 mod learning;
 mod low_rank;
-#[path = "../../checker/tests/rules/meaning.rs"]
 mod meaning;
 mod pages;
 mod running;
@@ -21,3 +20,4 @@ mod shattering;
 mod shipping;
 mod sweeping;
 mod users_text;
+mod verifying;

@@ -109,9 +109,8 @@ fn no_single_field_of_the_stored_certificate_can_change() {
     let scratch = Scratch::new();
     assert_eq!(scratch.write("c.json", STORED).json("verify c.json")["claims"]["shattered"], 2);
     let stored: Value = serde_json::from_str(STORED).unwrap();
-    let mut pending = Vec::from(
-        ["/claims", "/program_digest", "/shift", "/instances", "/points", "/tree"].map(String::from),
-    );
+    let mut pending =
+        Vec::from(["/claims", "/program_digest", "/shift", "/instances", "/points"].map(String::from));
     let mut tried = 0;
     while let Some(path) = pending.pop() {
         let changed = match stored.pointer(&path).unwrap() {
@@ -126,8 +125,6 @@ fn no_single_field_of_the_stored_certificate_can_change() {
             }
             Value::Number(number) => json!(number.as_u64().unwrap() + 1),
             Value::Bool(truth) => json!(!truth),
-            Value::String(symbol) if ["-", "*"].contains(&symbol.as_str()) => json!("+"),
-            Value::String(symbol) if symbol == "<=" => json!("<"),
             Value::String(_) | Value::Null => json!("-100"),
         };
         let mut certificate = stored.clone();
@@ -144,15 +141,5 @@ fn no_single_field_of_the_stored_certificate_can_change() {
         assert!(if is_harmless { code == Some(0) } else { matches!(code, Some(1 | 2)) }, "{path}: {code:?}");
         tried += 1;
     }
-    assert!(tried > 35);
-}
-
-#[test]
-fn the_replay_ends_on_loops_and_on_growing_numbers() {
-    let (scratch, mut certificate) = (Scratch::new(), serde_json::from_str::<Value>(STORED).unwrap());
-    certificate["tree"][0]["next"] = json!([0, 0]);
-    scratch.write("c.json", &certificate.to_string()).run("verify c.json", 1);
-    let squarings = (0..60).map(|step| json!(["*", format!("s{step}"), format!("s{step}")]));
-    certificate["tree"][0]["steps"] = std::iter::once(json!(["+", "1", "1"])).chain(squarings).collect();
-    scratch.write("c.json", &certificate.to_string()).refuses("verify c.json", 2, "limit");
+    assert!(tried > 20);
 }

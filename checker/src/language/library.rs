@@ -32,9 +32,10 @@ impl Library {
         self.0.iter().map(|(name, text)| (name.as_str(), text.as_str()))
     }
 
-    /// The files that no release known to this checker had. Their functions need not do what their names say.
-    pub fn unreleased(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.files().filter(|file| !FIRST_RELEASE.contains(file))
+    /// The names of the files that no release known to this checker had. A release that adds or changes a
+    /// file must list its text here too.
+    pub fn unreleased(&self) -> impl Iterator<Item = &str> {
+        self.files().filter(|file| !FIRST_RELEASE.contains(file)).map(|(name, _)| name)
     }
 }
 

@@ -21,7 +21,7 @@ impl Points for Ends {
 }
 
 /// x1 − 1/2 has the least error, 1/4, and x1² − x1 vanishes.
-const CERTIFICATE: &str = r#"{
+pub const CERTIFICATE: &str = r#"{
     "format": "gjcheck-certificate", "version": 1, "kind": "ideal",
     "claims": {"psi": "1/5", "tau": "2", "features": [1], "label": null, "scale": "none", "order": [1]},
     "ideals": [{"label": "", "steps": [
@@ -74,5 +74,23 @@ fn unreadable_is_not_wrong() {
     ] {
         assert!(matches!(changed(from, to), Err(Failure::Unreadable(_))), "{to}");
     }
-    assert!(matches!(verify(CERTIFICATE, None), Err(Failure::Unreadable(_))));
+    assert!(matches!(verify(CERTIFICATE, None), Err(Failure::NoData)));
+}
+
+#[test]
+fn a_fit_that_stops_at_a_degree_must_say_so() {
+    let judged = |version: u8, claim: &str, steps: usize| {
+        let text = CERTIFICATE.replace(r#""scale""#, &format!(r#"{claim} "scale""#));
+        let mut certificate: serde_json::Value = serde_json::from_str(&text).unwrap();
+        certificate["version"] = version.into();
+        certificate["ideals"][0]["steps"].as_array_mut().unwrap().truncate(steps);
+        verify(&certificate.to_string(), Some(&|_, _| Ok(Box::new(Ends))))
+    };
+    let stopped = judged(2, r#""up_to_degree": 1,"#, 1).unwrap();
+    assert!(stopped.conclusion.proved()[0].statement.contains("of degree at most 1"));
+    assert!(judged(2, r#""up_to_degree": 5,"#, 2).is_ok());
+    for (claim, steps) in [("", 1), (r#""up_to_degree": 2,"#, 1), (r#""up_to_degree": 1,"#, 2)] {
+        assert!(matches!(judged(2, claim, steps), Err(Failure::Wrong(_))), "{claim}");
+    }
+    assert!(matches!(judged(1, r#""up_to_degree": 1,"#, 1), Err(Failure::Unreadable(_))));
 }

@@ -1,9 +1,9 @@
 //! Each rule of the checker, on certificates that are written by hand or drawn at random.
 
+mod binary;
 mod bound;
 mod cuts;
 mod ideal;
-mod meaning;
 mod shattering;
 
 use gjcheck_checker::{Failure, verify};

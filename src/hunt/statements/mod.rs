@@ -4,6 +4,7 @@ mod algorithms;
 mod analyser;
 mod cuts;
 mod ideals;
+mod interpreters;
 mod library;
 mod lower_bounds;
 mod patterns;
@@ -69,6 +70,11 @@ pub static STATEMENTS: &[Statement] = &[
         "the analyser's measures agree with those of its slow twin",
     )
     .between("predicates met", "upper"),
+    stands(
+        "interpreters",
+        interpreters::agree,
+        "the checker's interpreter and gjcheck's give the same results",
+    ),
     stands(
         "theorem-7",
         ideals::theorem_7,

@@ -4,7 +4,7 @@ use super::Parser;
 use crate::Checked;
 use crate::language::lexer::Class;
 use crate::language::syntax::{CallSite, Comparison, Expr, ExprKind, Index, Operator, Place};
-use crate::number::literal;
+use crate::number::decimal;
 
 const COMPARISONS: [(&str, Comparison); 6] = [
     ("<", Comparison::Less),
@@ -119,7 +119,7 @@ impl<'t> Parser<'t> {
     fn primary(&mut self) -> Checked<Expr> {
         let start = self.next().place;
         let kind = if let Some(number) = self.take_class(Class::Number) {
-            ExprKind::Number(literal(number.spelling, self.meter)?)
+            ExprKind::Number(decimal(number.spelling, self.meter)?)
         } else if let Some(truth) = self.take_one_of(&[("true", true), ("false", false)]) {
             ExprKind::Boolean(truth)
         } else if self.take("[") {

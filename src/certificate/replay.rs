@@ -1,0 +1,100 @@
+//! Ties a bound's claims to its source: unrolls the source again, and has the checker judge the claims on
+//! that evidence. The stored evidence could be of any program.
+
+use super::limits::RecordedLimits;
+use super::{bound, called_files, check, refusal};
+use crate::gj::analysis::prove;
+use crate::gj::interp::{Limits, SizedProgram};
+use crate::gj::lang::Source;
+use crate::hooks::Hooks;
+use crate::numeric::{Rational, parse_exact};
+use crate::refusal::{Refusal, Result, setting};
+use gjcheck_checker::{Envelope, Failure};
+use serde::Deserialize;
+use serde_json::Value;
+use std::collections::BTreeMap;
+
+/// The claims that say what the numbers are about. The checker cannot hold them against any evidence.
+const ABOUT_THE_SOURCE: [&str; 3] = ["source", "constants", "assumptions"];
+
+pub enum Replayed {
+    Holds,
+    /// The step that fails.
+    Fails(String),
+}
+
+#[derive(Deserialize)]
+struct Stored {
+    claims: Subject,
+    /// Version 1 records none.
+    limits: Option<RecordedLimits>,
+}
+
+#[derive(Deserialize)]
+struct Subject {
+    source: String,
+    constants: BTreeMap<String, String>,
+}
+
+/// `text` is a bound that the checker has accepted. `adjust` may change the limits that it records.
+/// A limit that is reached is a refusal, since it says nothing of the claims.
+pub fn replay(
+    text: &str,
+    envelope: &Envelope,
+    adjust: impl Fn(Limits) -> Result<Limits>,
+    hooks: &Hooks,
+) -> Result<Replayed> {
+    let stored: Stored = serde_json::from_str(text)
+        .map_err(|cause| Refusal::input(format!("not a readable certificate: {cause}")))?;
+    let limits = adjust(stored.limits.map_or(Limits::default(), |recorded| recorded.granted(text.len())))?;
+    let unrolled = {
+        let _stage = hooks.stage("unrolling the source", None);
+        stored.claims.load(limits, hooks).and_then(|program| Ok((prove(&program)?, program)))
+    };
+    let (proof, program) = match unrolled {
+        Err(refusal) if refusal.is_input() => {
+            return Ok(Replayed::Fails(format!("the source has no bound: {refusal}")));
+        }
+        other => other?,
+    };
+    let fresh = bound(&program, &proof);
+    if let Some(step) = other_subject(envelope, &fresh.claims(), &program) {
+        return Ok(Replayed::Fails(step));
+    }
+    // Pooling loosens a bound, so under another limit on states than the writer's a true claim can fail.
+    let may_be_looser = !proof.sets.all.is_empty()
+        && stored.limits.is_none_or(|recorded| limits.states < recorded.max_states);
+    let replayed = fresh.under(&envelope.claims, envelope.version).text();
+    drop(proof);
+    if replayed == text.trim_end() {
+        return Ok(Replayed::Holds);
+    }
+    match check(&replayed, None, "checking the new evidence", hooks) {
+        Ok(_) => Ok(Replayed::Holds),
+        Err(Failure::Wrong(step)) if may_be_looser => Err(Refusal::past(
+            setting("max_states"),
+            format!("states were pooled past the limit of {}, and then {step}", limits.states),
+        )),
+        Err(Failure::Wrong(step)) => Ok(Replayed::Fails(format!("on the source as it unrolls here, {step}"))),
+        Err(failure) => Err(refusal(failure)),
+    }
+}
+
+impl Subject {
+    /// Only a constant that is a number can have been set. The others follow from the source.
+    fn load(&self, limits: Limits, hooks: &Hooks) -> Result<SizedProgram> {
+        let number = |(name, text): (&String, &String)| Some((name.clone(), parse_exact(text).ok()?));
+        let settings: Vec<(String, Rational)> = self.constants.iter().filter_map(number).collect();
+        SizedProgram::with_hooks(Source::new("source", &self.source), &settings, limits, hooks)
+    }
+}
+
+/// How the certificate misstates what was unrolled, if it does.
+fn other_subject(envelope: &Envelope, fresh: &Value, program: &SizedProgram) -> Option<String> {
+    if let Some(key) = ABOUT_THE_SOURCE.into_iter().find(|key| envelope.claims[key] != fresh[key]) {
+        return Some(format!("the claim `{key}` is not what the source gives, which is {}", fresh[key]));
+    }
+    let called = called_files(&program.program);
+    let (name, _) = called.files().find(|file| envelope.library.files().all(|carried| carried != *file))?;
+    Some(format!("the source calls the library file `{name}`, and the certificate does not carry its text"))
+}

@@ -1,0 +1,169 @@
+//! Sizes that bound a node each time that a run computes it.
+
+mod building;
+mod ranges;
+
+use super::allowance::Allowance;
+use super::graph::{Graph, Id, LoopId, Op};
+use super::induction::{Context, Group, Known, after_passes};
+use super::size::{Letter, Size};
+use super::sorts::Sorts;
+use std::cell::RefCell;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Measure {
+    /// Every entry is at most this.
+    Above,
+    /// Every entry is at least minus this.
+    Below,
+    Rows,
+    Cols,
+    /// Every entry is a sum of at most this many generators, with signs. The generators are 1, and the entries of
+    /// the nodes that are not integers and have no [`Sorts::summands`].
+    Summands,
+    /// Every entry is a product of at most this many generators and their reciprocals. The generators are the
+    /// entries of the nodes that have no [`Op::factors`].
+    Factors,
+    /// Every entry is a quotient of two polynomials in the parameters, of at most this degree.
+    Degree,
+}
+
+type Key = (Id, Measure);
+type InForce<'c> = &'c dyn Known<Key, Size>;
+
+pub struct Measures<'g> {
+    pub graph: &'g Graph,
+    pub sorts: &'g Sorts,
+    pub allowance: &'g Allowance<'g>,
+    outright: Context<'static, Key, Size>,
+}
+
+/// The rules for one node. They learn the bounds on other nodes from `ask`, and which ones they ask for does
+/// not depend on the answers.
+struct Rules<'r> {
+    graph: &'r Graph,
+    sorts: &'r Sorts,
+    ask: &'r dyn Fn(Key) -> Size,
+}
+
+impl Rules<'_> {
+    fn apply(&self, (id, measure): Key) -> Size {
+        match measure {
+            Measure::Above | Measure::Below => self.range(id, measure),
+            Measure::Rows => self.rows(id),
+            Measure::Cols => self.cols(id),
+            Measure::Summands => self.summands(id),
+            Measure::Factors => self.factors(id),
+            Measure::Degree => self.degree(id),
+        }
+    }
+
+    fn of(&self, id: Id, measure: Measure) -> Size {
+        (self.ask)((id, measure))
+    }
+
+    fn greatest(&self, ids: &[Id], measure: Measure) -> Size {
+        Size::join_all(ids.iter().map(|&id| self.of(id, measure)))
+    }
+
+    fn total(&self, ids: &[Id], measure: Measure) -> Size {
+        Size::sum(ids.iter().map(|&id| self.of(id, measure)))
+    }
+
+    fn cells(&self, id: Id) -> Size {
+        self.of(id, Measure::Rows) * self.of(id, Measure::Cols)
+    }
+}
+
+impl<'g> Measures<'g> {
+    pub fn new(graph: &'g Graph, sorts: &'g Sorts, allowance: &'g Allowance<'g>) -> Self {
+        Self { graph, sorts, allowance, outright: Context::outright() }
+    }
+
+    pub fn of(&self, id: Id, measure: Measure) -> Size {
+        self.bound((id, measure), &self.outright)
+    }
+
+    pub fn cells(&self, id: Id) -> Size {
+        self.of(id, Measure::Rows) * self.of(id, Measure::Cols)
+    }
+
+    /// At least the number of passes that the loop makes, each time that it is run.
+    pub fn passes(&self, repeat: LoopId) -> Size {
+        self.asking(&|key| self.bound(key, &self.outright)).passes(repeat)
+    }
+
+    fn asking<'r>(&'r self, ask: &'r dyn Fn(Key) -> Size) -> Rules<'r> {
+        Rules { graph: self.graph, sorts: self.sorts, ask }
+    }
+
+    fn bound(&self, key: Key, context: InForce) -> Size {
+        let context = context.proper_to(&key);
+        if context.get(&key).is_none() {
+            self.allowance.apply(|| {
+                let (keys, bounds) = match self.graph[key.0].op {
+                    Op::Carried { of: repeat, .. } => {
+                        let group = self.group(key, repeat);
+                        (group.members.clone(), self.by_induction(&group, repeat, context))
+                    }
+                    _ => (vec![key], vec![self.asking(&|key| self.bound(key, context)).apply(key)]),
+                };
+                self.allowance.keep(bounds.iter().map(Size::symbols).sum());
+                context.record(&keys, bounds);
+            });
+        }
+        self.allowance.paid(context.get(&key).unwrap_or(Size::Unbounded))
+    }
+
+    /// What the rules ask for in order to bound `key`.
+    fn rests_on(&self, key @ (id, measure): Key) -> Vec<Key> {
+        let asked = RefCell::new(Vec::new());
+        let note = |key: Key| {
+            asked.borrow_mut().push(key);
+            Size::Unbounded
+        };
+        self.allowance.apply(|| {
+            if let Op::Carried { of: repeat, first, next } = self.graph[id].op {
+                asked.borrow_mut().extend([(first, measure), (next, measure)]);
+                self.asking(&note).passes(repeat);
+            } else {
+                self.asking(&note).apply(key);
+            }
+        });
+        asked.into_inner()
+    }
+
+    fn group(&self, member: Key, repeat: LoopId) -> Group<Key> {
+        let inside = |key: Key| self.rests_on(key).into_iter().filter(|&(id, _)| self.graph.belongs_to(id, repeat)).collect();
+        Group::of(member, inside, |(id, _)| matches!(self.graph[id].op, Op::Carried { of, .. } if of == repeat))
+    }
+
+    /// The bounds on the members of a group, on every pass and after the last.
+    fn by_induction(&self, group: &Group<Key>, repeat: LoopId, context: InForce) -> Vec<Size> {
+        let operands = |position: usize, context: InForce| -> Vec<Size> {
+            let bound = |&(id, measure): &Key| self.bound((self.graph[id].op.operands()[position], measure), context);
+            group.members.iter().map(bound).collect()
+        };
+        let after_a_pass = |supposed: Vec<Size>| operands(1, &Context::supposing(group, supposed, context));
+        let firsts = operands(0, context);
+
+        // Rule (steady): bounds that hold at first, and that a pass keeps, hold always.
+        let mut steady = firsts.clone();
+        for _ in 0..group.widenings() {
+            let nexts = after_a_pass(steady.clone());
+            if nexts.iter().zip(&steady).all(|(next, bound)| next.is_at_most(bound)) {
+                return steady;
+            }
+            steady = steady.into_iter().zip(nexts).map(|(bound, next)| bound.join(next)).collect();
+        }
+
+        // Rule (step): all members are at most base + X, with X = 1 at first. If a pass takes that to
+        // base + a X + c for every X ≥ 1, then X grows as `after_passes` says.
+        let (base, unknown) = (Size::join_all(firsts).less(&Size::one()), Letter::Unknown(context.depth()));
+        let supposed = vec![base.clone() + Size::letter(unknown.clone()); group.members.len()];
+        let next = Size::join_all(after_a_pass(supposed)).less(&base);
+        let passes = self.asking(&|key| self.bound(key, context)).passes(repeat);
+        let last = next.linear_in(&unknown).map_or(Size::Unbounded, |line| after_passes(Size::one(), line, passes));
+        vec![base + last; group.members.len()]
+    }
+}

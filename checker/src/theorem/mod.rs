@@ -1,0 +1,151 @@
+//! A theorem for all sizes, checked on the source text. docs/formats/certificate-theorem.md has the format.
+//!
+//! The source is translated to a graph, and each node gets ranges, shapes and denominators by fixed rules. The
+//! certificate supplies every choice: a variant for each test's degree, where rounds start, and the facts and cuts
+//! that count predicates. The formulas that follow must be the claimed ones. No step depends on the sizes' values.
+
+mod allowance;
+mod counting;
+mod degrees;
+mod graph;
+mod induction;
+mod measures;
+mod names;
+mod rounds;
+mod size;
+mod sorts;
+
+use crate::language::Program;
+use crate::language::syntax::GlobalKind;
+use crate::number::long_rational;
+use crate::{Case, Checked, Conclusion, Meter, Version, wrong};
+use allowance::Allowance;
+use counting::Fact;
+use degrees::{Degrees, Variant};
+use graph::{Graph, Id, Op, reachable, translate};
+use measures::Measures;
+use names::Names;
+use rounds::{CountedTest, Round, Splitting, WrittenRound, dimension};
+use serde::Deserialize;
+use size::Size;
+use sorts::Sorts;
+use std::collections::{BTreeMap, HashMap};
+
+const MAX_WORK: f64 = 2e10;
+const MAX_WORDS: f64 = 1e8;
+
+#[derive(Deserialize)]
+struct Certificate {
+    claims: Claims,
+    degrees: BTreeMap<String, Variant>,
+    /// For the whole run as one round.
+    facts: Option<Vec<Fact>>,
+    rounds: Option<Vec<WrittenRound>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Claims {
+    source: String,
+    /// The constants that are left open.
+    sizes: Vec<String>,
+    /// Those that are fixed.
+    constants: BTreeMap<String, String>,
+    parameters: String,
+    predicate_degree: String,
+    predicates: Option<String>,
+    dimension: String,
+}
+
+pub fn check(case: &Case) -> Checked<Conclusion> {
+    require!(case.version >= Version::Two, "a theorem has no version 1");
+    let certificate: Certificate = case.read()?;
+    let meter = case.meter(MAX_WORK, MAX_WORDS);
+    let program = case.program(&certificate.claims.source, &meter)?;
+    let graph = graph_of(&program, &certificate.claims, &meter)?;
+    let (sorts, allowance) = (Sorts::of(&graph), Allowance::new(&meter));
+    allowance.vouch_for(check_formulas(&certificate, &Measures::new(&graph, &sorts, &allowance)))?;
+    Ok(conclusion(&certificate.claims, &program))
+}
+
+fn graph_of(program: &Program, claims: &Claims, meter: &Meter) -> Checked<Graph> {
+    for name in claims.sizes.iter().chain(claims.constants.keys()) {
+        let is_constant = matches!(program.globals[program.global(name)?.0].kind, GlobalKind::Constant(_));
+        require!(is_constant, "`{name:.40}` is no constant");
+    }
+    require!(claims.sizes.iter().all(|size| !claims.constants.contains_key(size)), "a size is also fixed");
+    let fixed = claims.constants.iter().map(|(name, value)| Ok((name.as_str(), long_rational(value, meter)?)));
+    translate(program, &claims.sizes, &fixed.collect::<Checked<_>>()?, meter)
+}
+
+fn check_formulas(certificate: &Certificate, measures: &Measures) -> Checked<()> {
+    let (claims, names) = (&certificate.claims, Names::of(measures.graph));
+    let tests = counted_tests(&certificate.degrees, measures, &names)?;
+    let splitting = Splitting { measures, names: &names, tests: &tests };
+    let whole_run = certificate.facts.as_ref().map(|facts| splitting.whole_run(facts)).transpose()?;
+    if let Some(claimed) = &claims.predicates {
+        check_claim("predicates", claimed, whole_run.as_ref().map_or(&Size::Unbounded, |run| &run.predicates))?;
+    }
+    let rounds: Vec<Round> = match (&certificate.rounds, whole_run) {
+        (Some(written), _) => splitting.rounds(written)?,
+        (None, Some(whole_run)) => vec![whole_run],
+        (None, None) => return wrong("it has neither facts nor rounds"),
+    };
+    let parameters = tested_parameters(&tests, measures);
+    let degree = Size::join_all(tests.values().map(|test| measures.allowance.paid(test.degree.clone())));
+    check_claim("parameters", &claims.parameters, &parameters)?;
+    check_claim("predicate_degree", &claims.predicate_degree, &degree)?;
+    check_claim("dimension", &claims.dimension, &dimension(&parameters, &rounds))
+}
+
+fn counted_tests(variants: &BTreeMap<String, Variant>, measures: &Measures, names: &Names) -> Checked<BTreeMap<Id, CountedTest>> {
+    let (graph, degrees) = (measures.graph, Degrees::new(measures));
+    let variants: HashMap<Id, Variant> = variants.iter().map(|(name, variant)| Ok((names.node(name)?, *variant))).collect::<Checked<_>>()?;
+    let counted = graph.ids().filter(|&id| measures.sorts.is_counted(&graph[id].op)).map(|test| {
+        let Some(&variant) = variants.get(&test) else {
+            return wrong(format!("it gives no degree for a test on line {}", graph[test].line));
+        };
+        Ok((test, CountedTest { degree: degrees.of_test(test, variant), is_of_polynomials: degrees.is_of_polynomials(test) }))
+    });
+    counted.collect()
+}
+
+/// Rule: a parameter that flows into no test changes no outcome.
+fn tested_parameters(tests: &BTreeMap<Id, CountedTest>, measures: &Measures) -> Size {
+    let graph = measures.graph;
+    let sides = tests.keys().flat_map(|&test| graph[test].op.operands());
+    let inflows = reachable(sides, |&id| graph[id].op.inflows());
+    Size::sum(inflows.into_iter().filter(|&id| matches!(graph[id].op, Op::Parameter { .. })).map(|id| measures.cells(id)))
+}
+
+/// Rule: a claim is the formula that the evidence gives, symbol for symbol.
+fn check_claim(key: &str, claimed: &str, shown: &Size) -> Checked<()> {
+    match shown.formula() {
+        Some(formula) if formula == claimed => Ok(()),
+        Some(formula) => wrong(format!("`{key}` is claimed to be {claimed:.200}, but the evidence gives {formula:.200}")),
+        None => wrong(format!("the evidence does not bound `{key}`")),
+    }
+}
+
+fn conclusion(claims: &Claims, program: &Program) -> Conclusion {
+    let mut conclusion = Conclusion::default();
+    let mut under = vec![conclusion.suppose(
+        "Instances and parameters have the shapes and values that the source declares, and the runs that are counted end without an error.",
+    )];
+    under.extend(program.assumptions().into_iter().map(|condition| conclusion.suppose(format!("The runs obey `assume {condition}`."))));
+    under.extend(claims.constants.iter().map(|(name, value)| conclusion.suppose(format!("The constant {name} is {value}."))));
+    let scope = match &claims.sizes[..] {
+        [] => "At its one size".to_string(),
+        sizes => format!("For all natural values of {}", sizes.join(", ")),
+    };
+    let Claims { parameters, predicate_degree, dimension, .. } = claims;
+    conclusion.prove(format!("{scope}, the pseudo-dimension of the source is at most {dimension}."), &under);
+    conclusion.prove(format!("{scope}, its tests depend on at most {parameters} parameters."), &under);
+    conclusion.prove(format!("{scope}, its predicates have degree at most {predicate_degree}."), &under);
+    if let Some(predicates) = &claims.predicates {
+        conclusion.prove(format!("{scope}, one instance meets at most {predicates} predicates."), &under);
+    }
+    conclusion.trust("Warren's theorem (1968): m ≥ n polynomials of degree d in n variables have at most (4edm/n)^n patterns of non-zero signs.");
+    conclusion.trust("The rules of docs/internals/all-sizes.md. Their proofs are this project's own, and have had no outside referee.");
+    conclusion
+}

@@ -44,13 +44,20 @@ fn an_algorithm_claims_no_more_than_its_method_shows() {
     let scratch = Scratch::new();
     let of = |flags: &str| latex(&scratch, &format!("{flags} --n 4 --m 2 --instances 0"));
     let (spectral, power) = (of("scw --k 1 --method spectral"), of("scw --k 1 --method power"));
-    assert_has(&spectral, &["pseudo-dimension of the losses", "in row $j$ modulo $m$", "at least $4$."]);
+    assert_has(&spectral, &["Pseudo-dimension", "cyclic positions", r"\ge 4$"]);
     assert_has(&power, &[r"at $\varepsilon = 0.1$", "proxy"]);
-    assert!(!power.contains("pseudo-dimension") && !power.contains("within $0.1$"), "{power}");
-    assert_has(&of("scw --k 1 --source closed-form"), &["fixed beforehand", "at least $4$, if column $j$"]);
-    assert_has(&of("multisketch --k 1"), &["$1 - 0.025$", "either sketch with its own loss"]);
-    assert_has(&of("fewshot --k 1"), &["surrogate", "Clip the loss to $[0, 1]$"]);
-    assert_has(&of("amg --q 1"), &["no zero on its diagonal", "Clip the loss"]);
+    assert!(!power.contains("Pseudo-dimension") && !power.contains("at most $0.1$"), "{power}");
+    assert_has(
+        &of("scw --k 1"),
+        &["no row of a sketch empty", "by the analyser alone", "No machine has checked"],
+    );
+    assert_has(&of("scw --k 1 --method spectral --source closed-form"), &["any positions, fixed beforehand"]);
+    assert_has(
+        &of("multisketch --k 1"),
+        &["$1 - 0.025$", "either sketch with its own loss", "for the returned matrix"],
+    );
+    assert_has(&of("fewshot --k 1"), &["surrogate", "clipped to $[0, 1]$"]);
+    assert_has(&of("amg --q 1"), &["no zero on its diagonal", "clipped to"]);
 }
 
 #[test]

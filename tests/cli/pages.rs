@@ -96,7 +96,7 @@ fn each_algorithm_says_where_its_bound_comes_from() {
             let (page, report) = (page(&scratch, &line, 0), scratch.json(&line));
             assert_has(answer(&page), &[&format!("dimension ≤ {},", report["fat_upper"]), standing]);
             assert_has(&page, &["classic O(nT)", ">only tried<", ">taken as given<"]);
-            assert_eq!(page.contains("<b>≥ 4</b>"), name.starts_with("scw"), "{line}");
+            assert_has(&page, &[&format!("<b>≥ {}</b>", report["fat_lower"])]);
             assert_eq!(page.contains("class=\"listing\""), source == "analyser", "{line}");
         }
     }

@@ -29,7 +29,7 @@ pub fn conclude(subject: &Subject, claims: &Claims, conclusion: &mut Conclusion)
         let drawn = "The samples are independent, and the loss is clipped to the stated range.";
         let drawn = supposed_once(conclusion, drawn);
         let sampled = if matches!(subject.argument, Argument::Inertia { .. }) { loss } else { bounded };
-        conclusion.prove(format!("{} That loss is {sampled}.", samples.sentence()), &[positions, drawn]);
+        conclusion.prove(format!("{} This is for {sampled}.", samples.sentence()), &[positions, drawn]);
     }
     let proof =
         format!("The closed form for {}, a written proof in docs/reference/algorithms.md.", method(subject));

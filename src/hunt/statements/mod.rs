@@ -9,6 +9,7 @@ mod library;
 mod lower_bounds;
 mod patterns;
 mod projection;
+mod regions;
 mod sketching;
 
 use super::case::{Case, Stop, Verdict};
@@ -45,6 +46,18 @@ pub static STATEMENTS: &[Statement] = &[
     stands("power-method", sketching::power_method, "Lemma 2: 0 ≤ proxy loss − loss ≤ proxy_error")
         .between("proxy loss − loss", "proxy_error"),
     stands("spectral", sketching::spectral, "the spectral test decides whether SCW's loss reaches r"),
+    stands(
+        "eigenvalue-sum",
+        |case| regions::one_cut(case, false),
+        "SCW's one cut has degree at most 2k C(m, k)",
+    ),
+    stands(
+        "returned",
+        |case| regions::one_cut(case, true),
+        "that of multisketch's matrix has degree at most 4k C(m, k)",
+    ),
+    stands("inertia", regions::inertia, "0 ≤ inertia proxy − loss ≤ k/L, and its cuts have degree 2m, or 4m")
+        .between("proxy − loss", "k/L"),
     stands("safeguard", sketching::safeguard, "stacking rows under a sketch never raises the loss")
         .between("loss with more rows", "loss"),
     stands(

@@ -13,16 +13,16 @@ use crate::refusal::Result;
 use crate::sketching::lra::exact::{loss_interval, loss_reaches, proxy_loss};
 use crate::sketching::power::proxy_error;
 
-struct Instance {
-    a: Matrix<Rational>,
-    s: Matrix<Rational>,
-    k: usize,
+pub struct Instance {
+    pub a: Matrix<Rational>,
+    pub s: Matrix<Rational>,
+    pub k: usize,
     /// The loss, where the way the instance was built tells it.
     loss: Option<Rational>,
 }
 
 impl Instance {
-    fn drawn(case: &mut Case, most_rows: usize) -> Self {
+    pub fn drawn(case: &mut Case, most_rows: usize) -> Self {
         let draw = &mut case.draw;
         let (n, d) = (draw.between(1, 4).max(draw.between(1, 5)), draw.between(1, 4).max(draw.between(1, 4)));
         let m = draw.between(1, n.min(most_rows)).max(draw.between(1, n.min(most_rows)));

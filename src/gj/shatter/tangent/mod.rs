@@ -14,13 +14,18 @@ use crate::gj::interp::SizedProgram;
 use crate::gj::lang::Role;
 use crate::numeric::{Random, add_multiple, dot};
 use crate::refusal::Result;
+use rand::RngExt;
 use rand::seq::IndexedRandom;
+use rustc_hash::FxHashMap;
+use std::cmp::Ordering;
 use ties::Tie;
 
-const MOST_CENTRES: usize = 12;
+const MOST_CENTRES: usize = 32;
 /// Each costs a run for every gradient.
 const MOST_MOVED: usize = 48;
-const DRAWS_PER_INSTANCE: usize = 12;
+/// Draws without a new direction, after which a centre is left; and the same for one path.
+const MOST_IDLE_DRAWS: u32 = 250;
+const MOST_MISSES: u32 = 4;
 /// How far a unit gradient must be from the span of those before it.
 const LEAST_INDEPENDENCE: f64 = 1e-4;
 
@@ -101,17 +106,49 @@ impl Builder<'_> {
         Ok(best)
     }
 
-    /// A centre at which none of the first draws ties is given up.
+    /// Draws inputs for as long as that keeps giving new directions. One path gives only so many, and a gradient
+    /// costs many runs, so a path that has stopped giving them is passed over.
     fn ties(&mut self, centre: &Centre, size: usize) -> Result<Vec<Tie>> {
-        let mut ties = Vec::new();
-        for draw in 0..DRAWS_PER_INSTANCE * size {
-            if !self.has_time() || (draw >= 2 * DRAWS_PER_INSTANCE && ties.is_empty()) {
-                break;
+        let (mut ties, mut span) = (Vec::new(), Vec::new());
+        let (mut misses, mut idle_draws) = (FxHashMap::<Vec<Ordering>, u32>::default(), 0);
+        while span.len() < size && idle_draws < MOST_IDLE_DRAWS && self.has_time() {
+            idle_draws += 1;
+            let inputs = self.drawn_near(&ties);
+            let Some(loss) = self.runner.loss(&centre.point, &inputs)? else { continue };
+            let path = self.runner.tests.iter().map(|[left, right]| left.cmp(right)).collect();
+            let misses = misses.entry(path).or_default();
+            *misses += 1;
+            if *misses > MOST_MISSES {
+                continue;
             }
-            ties.extend(self.tie(centre)?);
+            let Some(tie) = self.tie(centre, inputs, loss)? else { continue };
+            if extends(&mut span, &tie.gradient) {
+                (*misses, idle_draws) = (0, 0);
+            }
+            ties.push(tie);
         }
         Ok(ties)
     }
+
+    /// Inputs between those of known ties reach the paths that lie between theirs.
+    fn drawn_near(&mut self, ties: &[Tie]) -> Values {
+        let known = [0; 2].map(|_| ties.choose(&mut self.random).map(|tie| &tie.instance.inputs));
+        match (known, self.random.random_range(0..4)) {
+            ([Some(first), Some(second)], 0 | 1) => self.inputs.crossed(first, second, &mut self.random),
+            ([Some(first), _], 2) => self.inputs.mutated(first, &mut self.random),
+            _ => self.inputs.fresh(&mut self.random),
+        }
+    }
+}
+
+/// Adds to an orthonormal basis the part of a unit vector that it lacks, if there is one.
+fn extends(basis: &mut Vec<Vec<f64>>, vector: &[f64]) -> bool {
+    let mut rest = vector.to_vec();
+    basis.iter().for_each(|known| add_multiple(&mut rest, -dot(vector, known), known));
+    let distance = dot(&rest, &rest).sqrt();
+    let is_new = distance > 10.0 * LEAST_INDEPENDENCE;
+    basis.extend(is_new.then(|| rest.iter().map(|entry| entry / distance).collect()));
+    is_new
 }
 
 /// Up to `size` ties, each time the one whose gradient is furthest from the span of those before.

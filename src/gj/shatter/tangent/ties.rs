@@ -44,9 +44,11 @@ impl Centre {
 }
 
 impl Builder<'_> {
-    /// One attempt, from random inputs.
-    pub(super) fn tie(&mut self, centre: &Centre) -> Result<Option<Tie>> {
-        let Some((instance, deciding)) = self.on_the_edge(&centre.point)? else { return Ok(None) };
+    /// One attempt, from the latest run, which was at the centre on `inputs` and gave `loss`.
+    pub(super) fn tie(&mut self, centre: &Centre, inputs: Values, loss: Rational) -> Result<Option<Tie>> {
+        let Some((instance, deciding)) = self.on_the_edge(&centre.point, inputs, loss)? else {
+            return Ok(None);
+        };
         let Some(gap) = self.gap(&centre.point, &instance, deciding)? else { return Ok(None) };
         let mut gradient = Vec::new();
         for &place in &centre.moved {
@@ -72,9 +74,12 @@ impl Builder<'_> {
     }
 
     /// A loss is its own threshold. Otherwise one input is moved until the last test ties.
-    fn on_the_edge(&mut self, point: &Values) -> Result<Option<(Instance, Deciding)>> {
-        let inputs = self.inputs.fresh(&mut self.random);
-        let Some(loss) = self.runner.loss(point, &inputs)? else { return Ok(None) };
+    fn on_the_edge(
+        &mut self,
+        point: &Values,
+        inputs: Values,
+        loss: Rational,
+    ) -> Result<Option<(Instance, Deciding)>> {
         if self.runner.returns_loss == Some(true) {
             return Ok(Some((Instance { inputs, threshold: loss }, Deciding::Loss)));
         }

@@ -12,6 +12,7 @@ mod latex;
 mod laws;
 mod learning;
 mod low_rank;
+mod lower_bounds;
 mod meaning;
 mod pages;
 mod running;

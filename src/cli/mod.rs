@@ -22,6 +22,7 @@ mod show;
 mod sizes;
 mod sweep;
 mod terminal;
+mod tune;
 mod verify;
 mod warning;
 
@@ -51,6 +52,7 @@ enum Command {
     Bound(bound::Args),
     Prove(prove::Args),
     Run(run::Args),
+    Tune(tune::Args),
     Show(show::Args),
     Sweep(sweep::Args),
     Shatter(shatter::Args),
@@ -76,6 +78,7 @@ fn dispatch(command: Command, seed: u64) -> Result<Outcome> {
         Command::Bound(args) => bound::run(args, seed),
         Command::Prove(args) => prove::run(args, seed),
         Command::Run(args) => run::run(args, seed),
+        Command::Tune(args) => tune::run(args, seed),
         Command::Show(args) => show::run(args, seed),
         Command::Sweep(args) => sweep::run(args, seed),
         Command::Shatter(args) => shatter::run(args, seed),

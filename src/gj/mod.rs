@@ -8,3 +8,4 @@ pub mod lang;
 pub mod shatter;
 pub mod sizes;
 pub mod sweep;
+pub mod tuning;

@@ -18,11 +18,9 @@ pub mod run;
 pub mod shatter;
 pub mod shell;
 pub mod show;
-<<<<<<< HEAD
 pub mod sizes;
-=======
 pub mod verify;
->>>>>>> bfc8daa (Make a valid certificate be about its source)
+pub mod tune;
 
 use crate::choice::choices;
 use serde::Serialize;

@@ -14,12 +14,7 @@ pub fn findings(
     accuracy: &Accuracy,
     hypotheses: &[Sentence],
 ) -> Vec<Finding> {
-    let [low, high, delta] = [&accuracy.low, &accuracy.high, &accuracy.delta].map(unrounded);
-    let shared = [
-        sentence!["the loss is clipped to ", math(format!("[{low}, {high}]"), format!("[{low}, {high}]"))],
-        format!("the draw was not among the unlucky ones, which have a probability of at most {delta}")
-            .into(),
-    ];
+    let shared = [clipping(accuracy), luck("those held out", accuracy)];
     let given = || hypotheses.iter().chain(&shared).cloned();
     let standing = if loss_upper < accuracy.high { Standing::Proved } else { Standing::Vacuous };
     let loss = Finding::new(standing, format!("The expected loss is at most {}", rounded_up(loss_upper)));
@@ -27,6 +22,16 @@ pub fn findings(
         Finding::new(Standing::Proved, format!("It is at least {} below that of {rival}", rounded_down(gain)))
     });
     std::iter::once(loss).chain(gain).map(|finding| finding.under(given())).collect()
+}
+
+pub fn clipping(accuracy: &Accuracy) -> Sentence {
+    let range = format!("[{}, {}]", unrounded(&accuracy.low), unrounded(&accuracy.high));
+    sentence!["the loss is clipped to ", math(&range, &range)]
+}
+
+pub fn luck(drawn: &str, accuracy: &Accuracy) -> Sentence {
+    format!("{drawn} are no unlucky draw, which has a probability of at most {}", unrounded(&accuracy.delta))
+        .into()
 }
 
 /// To four digits, and never above `x`.

@@ -26,6 +26,7 @@ pub mod shattering;
 pub mod sweep;
 mod table;
 mod theorem;
+mod tuning;
 pub mod values;
 mod verification;
 

@@ -20,5 +20,6 @@ mod scratch;
 mod shattering;
 mod shipping;
 mod sweeping;
+mod tuning;
 mod users_text;
 mod verifying;

@@ -36,6 +36,19 @@ pub trait Arithmetic {
     /// The value, if it is known without the parameters and inputs.
     fn known(&mut self, scalar: &Self::Scalar) -> Step<Option<Rational>>;
 
+    /// Whether the next two are given. Simple expressions then cost one step, and are not observed.
+    const HAS_SHORTCUT: bool = false;
+
+    /// The same as [`Self::constant`], where that is quick.
+    fn from_short(_number: i64) -> Option<Self::Scalar> {
+        None
+    }
+
+    /// The same as [`Self::known`], where that is quick.
+    fn as_short(_scalar: &Self::Scalar) -> Option<i64> {
+        None
+    }
+
     /// Told of each result of an operator or a built-in, but not of the steps inside one.
     fn observe(&mut self, _result: &Self::Scalar, _site: Site) {}
 

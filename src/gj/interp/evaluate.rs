@@ -41,7 +41,15 @@ impl<A: Arithmetic> Evaluator<A> {
         }
     }
 
+    #[inline]
     pub fn evaluate(&mut self, expr: &Expr, locals: &[Value<A::Scalar>]) -> Step<Value<A::Scalar>> {
+        match self.shortcut(expr, locals) {
+            Some(scalar) => self.arithmetic.budget().spend(1).map(|()| Value::Scalar(scalar)),
+            None => self.evaluate_fully(expr, locals),
+        }
+    }
+
+    fn evaluate_fully(&mut self, expr: &Expr, locals: &[Value<A::Scalar>]) -> Step<Value<A::Scalar>> {
         let value = self.evaluate_kind(expr, locals).map_err(|fault| fault.at(expr.span))?;
         self.arithmetic.budget().keep(&value, A::ENTRY_BYTES).map_err(|fault| fault.at(expr.span))?;
         Ok(value)

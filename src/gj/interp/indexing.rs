@@ -56,6 +56,15 @@ impl<A: Arithmetic> Evaluator<A> {
         locals: &mut [Value<A::Scalar>],
     ) -> Step<()> {
         let value = self.evaluate(value, locals)?;
+        if let (Value::Scalar(entry), Value::Matrix(target)) = (&value, &locals[slot])
+            && A::HAS_SHORTCUT
+            && !target.is_shared()
+            && let Some(place) = self.single_place(target, indices, locals)
+            && let Value::Matrix(target) = &mut locals[slot]
+        {
+            target.make_mut()[place] = entry.clone();
+            return Ok(());
+        }
         let selection = self.selection(&locals[slot], indices, locals)?;
         let (rows, cols) = selection.shape();
         if !line_up((rows, cols), value.shape()?) {

@@ -14,6 +14,7 @@ mod lease;
 mod machine;
 mod operators;
 mod rounds;
+mod shortcut;
 mod sized;
 mod stack;
 #[cfg(test)]

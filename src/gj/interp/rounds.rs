@@ -18,6 +18,9 @@ pub enum Rounds {
 impl<A: Arithmetic> Evaluator<A> {
     pub fn rounds(&mut self, repeat: &Loop, locals: &[Value<A::Scalar>]) -> Step<Rounds> {
         let [first, second] = [&repeat.first, &repeat.second].map(|bound| {
+            if let Some(short) = self.shortcut(bound, locals).as_ref().and_then(A::as_short) {
+                return Ok(short.into());
+            }
             let value = self.evaluate(bound, locals)?;
             value
                 .scalar()
@@ -49,7 +52,8 @@ impl<A: Arithmetic> Evaluator<A> {
         self.arithmetic.budget().spend(ROUND_STEPS)?;
         match rounds {
             Rounds::Range { next, end } if *next < *end => {
-                let value = self.whole(next.clone())?;
+                let short = i64::try_from(&*next).ok().and_then(A::from_short);
+                let value = short.map_or_else(|| self.whole(next.clone()), Ok)?;
                 *next += Integer::from(1);
                 Ok(Some(Value::Scalar(value)))
             }

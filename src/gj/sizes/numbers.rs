@@ -130,6 +130,10 @@ impl Numbers {
     }
 
     /// `None` if a measure has over a million bits.
+    pub fn patterns(&self) -> Option<&Patterns> {
+        self.patterns.as_ref()
+    }
+
     pub fn samples(&self, accuracy: &Accuracy) -> Option<Samples> {
         self.patterns.as_ref().map(|patterns| patterns.samples(accuracy))
     }

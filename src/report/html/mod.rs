@@ -14,6 +14,7 @@ mod parts;
 mod plane;
 mod risk;
 mod sweep;
+mod tuning;
 mod zero_set;
 
 pub use algorithm::algorithm;
@@ -23,3 +24,4 @@ pub use laws::laws;
 pub use learning::learning;
 pub use page::Page;
 pub use sweep::sweep;
+pub use tuning::tuning;

@@ -1,0 +1,97 @@
+//! What is tuned, and its exact runs.
+
+use super::space::Coordinate;
+use crate::gj::interp::{Cause, Fault, Point, SizedProgram, Step, Value};
+use crate::numeric::{Rational, to_float};
+use crate::refusal::{Refusal, Result};
+use rayon::prelude::*;
+
+#[derive(Clone, Copy)]
+pub struct Task<'a> {
+    pub program: &'a SizedProgram,
+    pub space: &'a [Coordinate],
+    /// At least one. What they hold at the parameters' positions is not read.
+    pub instances: &'a [Point],
+    /// If the result is to be large, the loss is this less the result.
+    pub mirror: Option<&'a Rational>,
+}
+
+/// Whether a fault is the program's own. A limit or a cancellation says nothing of the parameters.
+pub fn is_failure(fault: &Fault) -> bool {
+    !matches!(fault.cause, Cause::Limit(_) | Cause::Cancelled)
+}
+
+/// A loss or a failure for each instance.
+pub struct Runs(pub Vec<Step<Rational>>);
+
+impl Task<'_> {
+    pub fn loss(&self, result: Rational) -> Rational {
+        self.mirror.map_or_else(|| result.clone(), |mirror| mirror - &result)
+    }
+
+    /// `parameters` has a value for each coordinate.
+    pub fn point(&self, instance: &Point, parameters: &[Rational]) -> Point {
+        let mut point = instance.clone();
+        self.space
+            .iter()
+            .zip(parameters)
+            .for_each(|(coordinate, value)| point[coordinate.variable] = value.clone());
+        point
+    }
+
+    pub fn run(&self, instance: &Point, parameters: &[Rational]) -> Step<Rational> {
+        let result = match self.program.run_exact(&self.point(instance, parameters))? {
+            Value::Boolean(truth) => u8::from(truth).into(),
+            other => other.as_scalar().cloned().ok_or_else(|| self.not_a_loss(&other.describe()))?,
+        };
+        Ok(self.loss(result))
+    }
+
+    fn not_a_loss(&self, result: &str) -> Box<Fault> {
+        let main = &self.program.program.main;
+        Fault::not_an_answer(result).at(main.body.last().map_or(main.span, |last| last.span))
+    }
+
+    pub fn runs(&self, parameters: &[Rational]) -> Result<Runs> {
+        let run = |instance| match self.run(instance, parameters) {
+            Err(fault) if !is_failure(&fault) => Err(self.program.error(&fault)),
+            run => Ok(run),
+        };
+        Ok(Runs(self.instances.par_iter().map(run).collect::<std::result::Result<_, Refusal>>()?))
+    }
+}
+
+impl Runs {
+    /// Each failure, with the position of its instance.
+    pub fn failures(&self) -> impl Iterator<Item = (usize, &Fault)> {
+        self.0.iter().enumerate().filter_map(|(at, run)| Some((at, &**run.as_ref().err()?)))
+    }
+
+    /// The runs that break an assumption, and those that fail otherwise.
+    pub fn mishaps(&self) -> [usize; 2] {
+        let broken = self.failures().filter(|(_, fault)| fault.cause == Cause::BrokenAssumption).count();
+        [broken, self.failures().count() - broken]
+    }
+
+    /// Less is better.
+    pub fn exact_score(&self) -> ([usize; 2], Rational) {
+        (self.mishaps(), self.0.iter().flatten().sum())
+    }
+
+    /// Nearly the same, and quicker where the losses have many denominators.
+    pub fn rough_score(&self) -> ([usize; 2], f64) {
+        (self.mishaps(), self.mean(&Rational::default()))
+    }
+
+    /// Each loss, where a run that failed counts as `failed`.
+    pub fn losses(&self, failed: &Rational) -> Vec<Rational> {
+        self.0.iter().map(|run| run.as_ref().unwrap_or(failed).clone()).collect()
+    }
+
+    /// The exact mean of the losses' nearest floats.
+    pub fn mean(&self, failed: &Rational) -> f64 {
+        let rounded = |loss: &Rational| Rational::try_from(to_float(loss)).unwrap_or_else(|_| loss.clone());
+        let total: Rational = self.0.iter().map(|run| rounded(run.as_ref().unwrap_or(failed))).sum();
+        to_float(&(total / Rational::from(self.0.len())))
+    }
+}

@@ -8,6 +8,8 @@
 
 #[warn(missing_docs)]
 mod api;
+#[doc(hidden)]
+pub mod binding;
 mod certificate;
 mod choice;
 mod cli;
@@ -25,7 +27,7 @@ mod sketching;
 pub use api::{Bound, Error, Generator, Oavi, Points, Program, VanishingIdeal, Verdict, verify};
 
 #[doc(hidden)]
-pub use cli::command_line;
+pub use cli::{command_line, command_line_of};
 
 /// What the benchmarks and the fuzz targets reach for. It is no part of the API.
 #[doc(hidden)]

@@ -30,7 +30,9 @@ use crate::jobs::Status;
 use crate::refusal::{Refusal, Result};
 use clap::{Parser, Subcommand};
 use outcome::Outcome;
+use std::ffi::OsString;
 use std::process::ExitCode;
+use std::sync::OnceLock;
 
 /// Exact runs, numeric generalisation bounds and checkable certificates for learned algorithms
 #[derive(Parser)]
@@ -102,19 +104,32 @@ fn completions(shell: clap_complete::Shell) -> Outcome {
 
 /// Runs the command in the process's arguments.
 pub fn command_line() -> ExitCode {
+    command_line_of(std::env::args_os().collect()).into()
+}
+
+/// Runs a process's one command, and returns its exit status. The first word is the program's name.
+pub fn command_line_of(words: Vec<OsString>) -> u8 {
+    WORDS.get_or_init(|| words);
     crate::gj::interp::with_deep_stack(execute)
 }
 
-fn execute() -> ExitCode {
-    let cli = Cli::parse();
+/// An interpreter's own arguments stand before these in the process's.
+static WORDS: OnceLock<Vec<OsString>> = OnceLock::new();
+
+fn words() -> &'static [OsString] {
+    WORDS.get().map_or(&[], Vec::as_slice)
+}
+
+fn execute() -> u8 {
+    let cli = Cli::parse_from(words());
     let printed = |outcome: Outcome| match outcome.print(cli.json) {
         Err(cause) if cause.kind() != std::io::ErrorKind::BrokenPipe => {
             Err(Refusal::input(format!("cannot print: {cause}")))
         }
         _ => Ok(outcome.exit_code()),
     };
-    ExitCode::from(dispatch(cli.command, cli.seed).and_then(printed).unwrap_or_else(|refusal| {
+    dispatch(cli.command, cli.seed).and_then(printed).unwrap_or_else(|refusal| {
         terminal::tell("error", refusal.remark());
         if refusal.is_input() { 2 } else { 3 }
-    }))
+    })
 }

@@ -34,6 +34,6 @@ impl PageArgs {
 
 /// This run's command, as a POSIX shell would take it.
 fn command_line() -> String {
-    let words = std::env::args_os().skip(1).map(|word| shell_word(&word.to_string_lossy()));
+    let words = super::words().iter().skip(1).map(|word| shell_word(&word.to_string_lossy()));
     words.fold("gjcheck".into(), |line, word| line + " " + &word)
 }

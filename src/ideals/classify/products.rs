@@ -1,6 +1,7 @@
 //! Products of a float matrix with vectors, on all cores. The sizes alone fix the order of every sum.
 
 use crate::numeric::{Matrix, add_multiple, dot};
+use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
 /// About how many entries of a matrix make one task.
@@ -28,13 +29,25 @@ pub fn transposed_times(a: &Matrix<f64>, y: &[f64]) -> Vec<f64> {
     let rows = rows_at_a_time(a.cols());
     let part = |(block, factors): (&[f64], &[f64])| {
         let mut sum = vec![0.0; a.cols()];
-        for (row, &factor) in block.chunks(a.cols()).zip(factors).filter(|(_, factor)| **factor != 0.0) {
-            add_multiple(&mut sum, factor, row);
-        }
+        let rows: Vec<(&[f64], f64)> =
+            block.chunks(a.cols()).zip(factors.iter().copied()).filter(|row| row.1 != 0.0).collect();
+        let (fours, rest) = rows.as_chunks();
+        dispatch!(Level::new(), _ => add_by_fours(&mut sum, fours));
+        rest.iter().for_each(|&(row, factor)| add_multiple(&mut sum, factor, row));
         sum
     };
     let parts: Vec<_> = a.entries().par_chunks(rows * a.cols()).zip(y.par_chunks(rows)).map(part).collect();
     let mut sum = vec![0.0; a.cols()];
     parts.iter().for_each(|part| add_multiple(&mut sum, 1.0, part));
     sum
+}
+
+/// Reading four rows at once keeps the memory busy. It is inlined, to be compiled for the instruction set in use.
+#[inline(always)]
+fn add_by_fours(sum: &mut [f64], fours: &[[(&[f64], f64); 4]]) {
+    for &[(a, p), (b, q), (c, r), (d, s)] in fours {
+        for (sum, ((a, b), (c, d))) in sum.iter_mut().zip(a.iter().zip(b).zip(c.iter().zip(d))) {
+            *sum += (p * a + q * b) + (r * c + s * d);
+        }
+    }
 }

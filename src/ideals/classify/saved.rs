@@ -5,6 +5,7 @@ use super::linear::Classifier;
 use crate::ideals::model::StoredClassifier;
 use crate::ideals::{Model, Scaling};
 use crate::numeric::{Grid, Matrix};
+use crate::refusal::Refusal;
 
 pub struct SavedModel {
     pub model: Model,
@@ -14,7 +15,14 @@ pub struct SavedModel {
 
 /// The first row that lies so far outside the model's ranges that a float overflows.
 #[derive(Clone, Copy, Debug)]
-pub struct Overflow(pub usize);
+pub struct Overflow(usize);
+
+impl Overflow {
+    pub fn refusal(self) -> Refusal {
+        let cause = "lies so far outside the model's ranges that its features overflow a 64-bit float";
+        Refusal::input(format!("point {} {cause}", self.0 + 1))
+    }
+}
 
 impl SavedModel {
     /// The error is the cause.

@@ -42,9 +42,8 @@ impl<'a> NewPoints<'a> {
         Ok(Self { file: input, scaled, labels: table.labels })
     }
 
-    pub fn overflow(&self, Overflow(row): Overflow) -> Refusal {
-        let cause = "lies so far outside the model's ranges that its features overflow a 64-bit float";
-        self.file.refusal(format!("point {} {cause}", row + 1))
+    pub fn overflow(&self, overflow: Overflow) -> Refusal {
+        overflow.refusal().at(self.file.place())
     }
 
     /// A row for each point, with each ideal's score.

@@ -1,0 +1,23 @@
+from collections.abc import Callable
+from typing import final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._given import Given
+
+VERSION: str
+
+@final
+class Answer:
+    def render(self, form: str) -> str | None: ...
+
+@final
+class Model:
+    def __new__(cls, text: str) -> Model: ...
+    def apply(self, points: NDArray[np.float64], scores: bool) -> bytearray: ...
+
+def call(command: str, options: dict[str, Given]) -> Answer: ...
+def fit_blocks(ask: Callable[[str], list[str]], options: dict[str, Given]) -> Answer: ...
+def answer_for_block(block: NDArray[np.float64], question: str) -> str: ...
+def command_line(words: list[str]) -> int: ...

@@ -1,0 +1,139 @@
+"""A job's result: its JSON object with Python's numbers, and its reports."""
+
+from __future__ import annotations
+
+import html
+import json
+import re
+from collections.abc import Callable
+from decimal import Decimal
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+_FORMS = ("json", "status", "text", "html", "latex", "model", "certificate")
+_FRACTION = re.compile(r"(-?\d+)(?:/(\d+))?")
+#: Under these keys a string that spells a fraction is a number. Elsewhere it may be a label or a formula.
+_EXACT_KEYS = frozenset(
+    """best bound case coefficients cost counterexample delta eps instances least_psi_tried left loss
+    loss_interval margin mse mse_lower optimal_loss points projector proxy_error proxy_loss psi range result
+    results right start tau values""".split()
+)
+#: A list under an exact key is a vector or a matrix, except under these.
+_LIST_KEYS = frozenset({"loss_interval", "range", "results"})
+_FLOAT_MATRIX_KEYS = frozenset({"features", "scores"})
+
+
+class Record(dict[str, Any]):
+    """A dictionary whose keys can also be read as attributes."""
+
+    def __getattr__(self, key: str) -> Any:
+        try:
+            return self[key]
+        except KeyError:
+            raise AttributeError(key) from None
+
+
+class Result:
+    """What a command found. Each key of its JSON object is an attribute, and also an index.
+
+    Exact numbers are `Fraction`s, matrices are NumPy arrays, and inner objects are `Record`s.
+    `str(result)` is the command's report, and a notebook shows its page.
+    """
+
+    def __init__(self, render: Callable[[str], str | None]) -> None:
+        self._render = render
+
+    def to_dict(self) -> dict[str, Any]:
+        """What the command prints with `--json`. In it, exact numbers are strings."""
+        parsed: dict[str, Any] = json.loads(self._document("json"), parse_int=_integer)
+        return parsed
+
+    def to_html(self) -> str:
+        """The page that `html=` would write."""
+        return self._document("html")
+
+    def to_latex(self) -> str:
+        """The document that the command prints with `--latex`."""
+        return self._document("latex")
+
+    @property
+    def outcome(self) -> str:
+        """`done`, `refuted` or `undecided`, where the command exits with 0, 1 or 3."""
+        return self._document("status")
+
+    def __getattr__(self, key: str) -> Any:
+        if key.startswith("_") or key not in self._unread:
+            raise AttributeError(f"the result has no key {key!r}")
+        return self[key]
+
+    def __getitem__(self, key: str) -> Any:
+        if key not in self._read:
+            self._read[key] = _converted(self._unread[key], key, is_exact=False)
+        return self._read[key]
+
+    def __contains__(self, key: str) -> bool:
+        return key in self._unread
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self._unread]
+
+    def __repr__(self) -> str:
+        return self._document("text").rstrip()
+
+    def _repr_html_(self) -> str:
+        """A frame keeps the page's styles away from the notebook."""
+        page = self._render("html")
+        if page is None:
+            return f"<pre>{html.escape(repr(self))}</pre>"
+        style = "width:100%;height:36em;border:0;resize:vertical"
+        return f'<iframe sandbox style="{style}" srcdoc="{html.escape(page)}"></iframe>'
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Result, ({form: self._render(form) for form in _FORMS}.get,)
+
+    def _document(self, form: str) -> str:
+        text = self._render(form)
+        if text is None:
+            raise ValueError(f"this result has no {form}")
+        return text
+
+    @cached_property
+    def _unread(self) -> dict[str, Any]:
+        return self.to_dict()
+
+    @cached_property
+    def _read(self) -> dict[str, Any]:
+        return {}
+
+
+def _integer(digits: str) -> int:
+    """`int` may refuse a string of more than 640 digits, and `Decimal` takes any."""
+    return int(digits) if len(digits) <= 640 else int(Decimal(digits))
+
+
+def _converted(value: Any, key: str, is_exact: bool) -> Any:
+    is_exact = is_exact or key in _EXACT_KEYS
+    if isinstance(value, dict):
+        return Record({name: _converted(item, name, is_exact) for name, item in value.items()})
+    if isinstance(value, list):
+        first = value
+        while isinstance(first, list) and first:
+            first = first[0]
+        is_array = (is_exact or key in _FLOAT_MATRIX_KEYS) and key not in _LIST_KEYS
+        is_array = is_array and not isinstance(first, dict)
+        if not (is_array and isinstance(first, float)):
+            value = [_converted(item, "", is_exact) for item in value]
+        return _array(value) if is_array else value
+    if is_exact and isinstance(value, str) and (parts := _FRACTION.fullmatch(value)):
+        return Fraction(_integer(parts[1]), _integer(parts[2] or "1"))
+    return value
+
+
+def _array(rows: list[Any]) -> Any:
+    import numpy as np
+
+    try:
+        return np.array(rows)
+    except ValueError:  # The results of a program may differ in shape.
+        return rows

@@ -1,0 +1,104 @@
+//! The keywords of the commands on .gj programs and on certificates.
+
+use super::given::{FromGiven, Given};
+use super::keywords::{Keywords, fill};
+use super::{Answer, Hooks};
+use crate::io::{Input, write_whole};
+use crate::jobs::hunt::Target;
+use crate::jobs::shatter::Subject;
+use crate::jobs::{analyze, bound, hunt, program, prove, run, shatter, show};
+use crate::refusal::{Refusal, Result};
+use crate::report::dot;
+use std::path::PathBuf;
+
+fn program(keywords: &mut Keywords) -> Result<program::Options> {
+    let mut program = program::Options::new(keywords.required("program")?);
+    keywords.set("set", &mut program.settings)?;
+    Ok(program::Options { limits: keywords.limits()?, ..program })
+}
+
+pub fn analyze(mut keywords: Keywords, hooks: &Hooks) -> Answer {
+    let program = program(&mut keywords)?;
+    let mut options = analyze::Options::new(program.file.clone());
+    (options.program, options.accuracy) = (program, keywords.accuracy()?);
+    fill!(keywords, options => accept_likely, explain, certificate, seed);
+    let graph: Option<PathBuf> = keywords.optional("dot")?;
+    keywords.page([&options.program.file], &[options.certificate.as_deref(), graph.as_deref()])?;
+    keywords.run(|| {
+        let listed = analyze::analyze(&options, hooks)?;
+        let draw = |path: PathBuf| {
+            write_whole(&path, |out| dot::write(out, &listed.program, &listed.analysis.proof))
+        };
+        graph.map_or(Ok(()), draw).map(|()| listed)
+    })
+}
+
+pub fn prove(mut keywords: Keywords, hooks: &Hooks) -> Answer {
+    let program::Options { file, settings, limits } = program(&mut keywords)?;
+    let mut options =
+        prove::Options { settings, limits, accuracy: keywords.accuracy()?, ..prove::Options::new(file) };
+    fill!(keywords, options => at);
+    keywords.page([&options.file], &[])?;
+    keywords.run(|| prove::prove(&options, hooks))
+}
+
+pub fn bound(mut keywords: Keywords, hooks: &Hooks) -> Answer {
+    let [parameters, degree, predicates] =
+        ["parameters", "degree", "predicates"].map(|name| keywords.required(name));
+    let mut options = bound::Options::new(parameters?, degree?, predicates?);
+    options.accuracy = keywords.accuracy()?;
+    fill!(keywords, options => polynomial, one_sided);
+    keywords.run(|| bound::bound(&options, hooks))
+}
+
+pub fn run(mut keywords: Keywords, hooks: &Hooks) -> Answer {
+    let mut options = run::Options::new(program(&mut keywords)?);
+    fill!(keywords, options => values, data, mode);
+    keywords.run(|| run::run(&options, hooks))
+}
+
+pub fn show(mut keywords: Keywords, _: &Hooks) -> Answer {
+    let options = show::Options { name: keywords.optional("name")? };
+    keywords.run(|| show::show(&options))
+}
+
+//SWEEP
+
+pub fn shatter(mut keywords: Keywords, hooks: &Hooks) -> Answer {
+    let mut options = shatter::Options::new(keywords.required("program")?);
+    (options.sizes, options.limits) = (keywords.sizes()?, keywords.limits()?);
+    keywords.set("set", &mut options.settings)?;
+    fill!(keywords, options => size, effort, certificate, eps, seed);
+    keywords.run(|| shatter::shatter(&options, hooks))
+}
+
+
+
+pub fn hunt(mut keywords: Keywords, hooks: &Hooks) -> Answer {
+    if keywords.optional("list")? == Some(true) {
+        return keywords.run(|| Ok(hunt::list()));
+    }
+    let mut options = hunt::Options { limits: keywords.limits()?, ..Default::default() };
+    keywords.set("set", &mut options.settings)?;
+    fill!(keywords, options => targets, cases, seconds, seed);
+    keywords.run(|| hunt::hunt(&options, hooks))
+}
+
+impl FromGiven for Subject {
+    fn from_given(given: Given) -> Result<Self> {
+        given
+            .choice()
+            .map_or_else(|| Input::from_given(given).map(Self::Program), |name| Ok(Self::Algorithm(name)))
+    }
+}
+
+
+
+impl FromGiven for Target {
+    fn from_given(given: Given) -> Result<Self> {
+        match given {
+            Given::Word(name) => Self::named(&name),
+            lemma => Input::from_given(lemma).map(Self::Lemma),
+        }
+    }
+}

@@ -1,7 +1,8 @@
-(** From checked evidence to the bound on the dimension. *)
+(** From checked evidence to the questions that decide the answer, and to the
+    bound of a certificate of version 1. *)
 From mathcomp Require Import all_ssreflect all_algebra.
 From SsrMultinomials Require Import mpoly.
-From GJ Require Import Degree Dimension Regions Patterns Gauss Evidence Sets Paths Meeting Circuit.
+From GJ Require Import Degree Dimension Patterns Gauss Evidence Sets Paths Meeting Circuit.
 Set Implicit Arguments.
 Unset Strict Implicit.
 Import Order.TTheory GRing.Theory Num.Theory.
@@ -42,12 +43,13 @@ Variables (atoms : nat) (atom : 'I_atoms -> polynomial n inputs) (bound : 'I_ato
 Variables (Product : finType) (F : forms Product) (exponents : Product -> 'I_atoms -> int).
 Local Notation above := (above bound exponents).
 Local Notation below := (below bound exponents).
+Local Notation of_rat := [rmorphism of @mpolyC inputs [ringType of rat]].
 Local Notation questions := (Product -> (sign -> bool) -> Prop).
 
 (** Every rule of the checker passes, and in each case the questions that its
     walk meets are [few]. *)
 Definition accepted (few : questions -> Prop) :=
-  exists next, [/\ circuit_checked [rmorphism of @mpolyC inputs _] (@named n inputs) E atom bound F exponents,
+  exists next, [/\ circuit_checked of_rat (@named n inputs) E atom bound F exponents,
     sets_checked E F /\ linked E F next,
     exists arriving, none_is_missed E F next arriving,
     exists needed decides meeting, assumptions_rejoin E next needed decides meeting &
@@ -60,15 +62,17 @@ Hypothesis program : unrolls E (@point n inputs R) runs answer.
 
 (** On each instance, few questions about fractions of low degree decide the answer. *)
 Theorem predicates_decide few x : accepted few ->
-  exists (asked : questions) (top bottom : Product -> {mpoly R[n]}),
-  [/\ few asked, forall u, (degree (top u) <= above u)%N, forall u, (degree (bottom u) <= below u)%N &
+  exists (asked : questions) (top bottom : Product -> polynomial n inputs),
+  let at_ a p := (instance n x p).@[a] in
+  [/\ few asked, forall u, (degree (top u) <= above u)%N, forall u, (degree (bottom u) <= below u)%N,
+    forall u, cancels_to of_rat atom exponents u (top u) (bottom u) &
     forall a b, runs a x -> runs b x ->
-      (forall u S, asked u S -> (bottom u).@[a] != 0 -> (bottom u).@[b] != 0 ->
-        S (sign_of ((top u).@[a] / (bottom u).@[a])) = S (sign_of ((top u).@[b] / (bottom u).@[b]))) ->
+      (forall u S, asked u S -> at_ a (bottom u) != 0 -> at_ b (bottom u) != 0 ->
+        S (sign_of (at_ a (top u) / at_ a (bottom u))) = S (sign_of (at_ b (top u) / at_ b (bottom u)))) ->
       answer a x = answer b x].
 Proof.
 move=> [next [circuit [sets links] [arriving complete] [needed [decides [meeting rejoin]]] [cases split]]].
-have [top [bottom [le_top le_bottom fractions]]] :=
+have [top [bottom [le_top le_bottom cancels fractions]]] :=
   circuit_fractions circuit R (mpoly_lowest_terms (@field_lowest_terms _)).
 pose at_product a u := (instance n x (top u)).@[a] / (instance n x (bottom u)).@[a].
 have both a := fractions [rmorphism of meval a \o instance n x] _ (instance_named a x).
@@ -78,8 +82,7 @@ have alike a b u : free F u -> at_product a u = at_product b u.
   by congr (_ / _); apply: instance_flat; [rewrite -flat_top | rewrite -flat_bottom].
 have [//|known [asked [matters [reached [meets is_few]]]] in_case] :=
   some_case (at_p := at_product (fun=> 0)) split.
-exists asked, (instance n x \o top), (instance n x \o bottom).
-split=> // [u|u|a b]; try exact: leq_trans (instance_degree _ _) _.
+exists asked, top, bottom; split=> // a b.
 have answers c : runs c x -> exists2 i, ends E (point c x) 0 (fun=> None) (Some i) & answer c x = answer_at E i.
   move=> /program [last walk]; have := stays_in_graph sets links complete (meaning c) walk.
   by case: last walk => // i walk _ /(_ i erefl); exists i.
@@ -101,16 +104,18 @@ Theorem certified_signs delta polynomials s :
   patterns_at_most runs answer s (pattern_bound n delta (s * polynomials)).
 Proof.
 move=> counted checked; apply: patterns_of_signs counted _ => x.
-have [asked [top [bottom [[all_u [listed small few]] le_top le_bottom decide]]]] := predicates_decide x checked.
-exists (map top all_u ++ map bottom (filter (fun u => 0 < below u)%N all_u)); split.
-- by rewrite size_cat !size_map size_filter.
-- move=> p; rewrite mem_cat => /orP[] /mapP[u]; last rewrite mem_filter => /andP[_].
+have [asked [top [bottom [[all_u [listed small few]] le_top le_bottom _ decide]]]] := predicates_decide x checked.
+exists (map (instance n x) (map top all_u ++ map bottom (filter (fun u => 0 < below u)%N all_u))); split.
+- by rewrite size_map size_cat !size_map size_filter.
+- move=> _ /mapP[p tested ->]; apply: leq_trans (instance_degree _ _) _; move: tested.
+  rewrite mem_cat => /orP[] /mapP[u]; last rewrite mem_filter => /andP[_].
     by move=> /small + ->; rewrite geq_max => /andP[/(leq_trans (le_top u))].
   by move=> /small + ->; rewrite geq_max => /andP[_ /(leq_trans (le_bottom u))].
 move=> a b ra rb same; apply: decide => // u S /listed is_listed _ _; congr (S _); apply: sign_of_sg.
-rewrite !sgrM !sgrV; congr (_ * _); first by rewrite same // mem_cat map_f.
-have [flat|varies] := posnP (below u); last by rewrite same // mem_cat orbC map_f // mem_filter varies.
-by have := le_bottom u; rewrite flat leqn0 => /eqP /degree0_constant ->; rewrite !mevalC.
+rewrite !sgrM !sgrV; congr (_ * _); first by rewrite same // map_f // mem_cat map_f.
+have [flat|varies] := posnP (below u); last first.
+  by rewrite same // map_f // mem_cat orbC map_f // mem_filter varies.
+by congr (Num.sg _); apply: instance_flat; rewrite -flat.
 Qed.
 
 Theorem certified_dimension_by_signs delta polynomials s :
@@ -121,43 +126,7 @@ Proof. by move=> counted /(certified_signs (s := s) counted); apply: dimension_o
 Theorem certified_dimension_zero delta : accepted (few_polynomials delta 0) -> vc_dimension_below runs answer 1.
 Proof.
 move=> checked; apply: constant_answers_dimension => x a b ra rb.
-have [asked [top [bottom [[all_u [listed _ none]] _ _ decide]]]] := predicates_decide x checked.
+have [asked [top [bottom [[all_u [listed _ none]] _ _ _ decide]]]] := predicates_decide x checked.
 by apply: decide => // u S /listed; case: (all_u) none.
-Qed.
-
-(** Version 2: a question needs the cut "> 0" if it tells 0 from +, and the cut
-    ">= 0" if it tells - from 0. *)
-Definition needs (S : sign -> bool) strict := S Zero != S (if strict then Positive else Negative).
-
-Definition few_cuts bounds (asked : questions) :=
-  exists2 cuts : seq (Product * bool), (forall u S strict, asked u S -> needs S strict -> (u, strict) \in cuts) &
-    within [seq (above c.1 + below c.1)%N | c <- cuts] bounds.
-
-Lemma replies_decide S (r r' : R) :
-  (needs S true -> (0 < r) = (0 < r')) -> (needs S false -> (0 <= r) = (0 <= r')) -> S (sign_of r) = S (sign_of r').
-Proof.
-have decided (c y z : bool) : (c -> y = z) -> c ==> (y == z) by case: c => // /(_ isT) ->; rewrite eqxx.
-move=> /decided + /decided.
-by rewrite /needs /sign_of; case: (ltrgt0P r) => _; case: (ltrgt0P r') => _ //;
-  case: (S Zero); case: (S Positive); case: (S Negative).
-Qed.
-
-Theorem certified_cuts bounds : accepted (few_cuts bounds) -> cuts_decide runs answer bounds.
-Proof.
-move=> checked x Point points all_run.
-have [asked [top [bottom [[cuts listed fits] le_top le_bottom decide]]]] := predicates_decide x checked.
-exists [seq (top c.1 * bottom c.1, c.2) | c <- cuts].
-  apply: within_trans fits; rewrite /degrees -map_comp; apply: within_map => c /=.
-  exact: leq_trans (degree_mul_le _ _) (leq_add _ _).
-move=> a b; rewrite /replies -!map_comp => /eq_in_map same; apply: decide => // u S is_asked _ _.
-have product (y z : R) : sign_of (y / z) = sign_of (y * z) by apply: sign_of_sg; rewrite !sgrM sgrV.
-by rewrite !product -!mevalM; apply: replies_decide => /(listed _ _ _ is_asked) /same.
-Qed.
-
-Theorem certified_dimension delta bounds s :
-  cut_count R n delta -> all (geq delta) bounds -> accepted (few_cuts bounds) ->
-  (regions n (copies s bounds) < 2 ^ s)%N -> vc_dimension_below runs answer s.
-Proof.
-by move=> counted small /certified_cuts /(patterns_of_cuts (s := s) counted small); apply: dimension_of_patterns.
 Qed.
 End Bound.

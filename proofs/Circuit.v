@@ -1,6 +1,6 @@
 (** The rules for the circuit, put together: wherever an entry is computed, it is
     its coefficient times one fraction, whose degrees are within the weights. *)
-From mathcomp Require Import all_ssreflect all_algebra ring.
+From mathcomp Require Import all_ssreflect all_algebra.
 From SsrMultinomials Require Import mpoly.
 From GJ Require Import Degree Factored Gauss Evidence Sets.
 Set Implicit Arguments.
@@ -249,31 +249,37 @@ End AtPoint.
 
 Hypothesis coefficients_reduce : has_lowest_terms K.
 
+(** [bottom] is 0 for a product that never has a value. *)
+Definition cancels_to u (top bottom : {mpoly K[n]}) := bottom = 0 \/
+  exists2 g, g != 0 & numerator of_rat atom (monomial u) = top * g /\ denominator atom (monomial u) = bottom * g.
+
 (** One pair of polynomials serves a product at every point where it has a value. *)
 Lemma product_fraction u : exists fraction : {mpoly K[n]} * {mpoly K[n]},
-  [/\ (degree fraction.1 <= above u)%N, (degree fraction.2 <= below u)%N &
+  [/\ (degree fraction.1 <= above u)%N, (degree fraction.2 <= below u)%N, cancels_to u fraction.1 fraction.2 &
       forall at_point r, stands at_point (monomial u) r ->
         at_point fraction.2 != 0 /\ r = at_point fraction.1 / at_point fraction.2].
 Proof.
 set N := numerator of_rat atom (monomial u); set D := denominator atom (monomial u).
 have [zero|D0] := eqVneq D 0.
-  exists (1, 1); rewrite /= degree_constant; split=> // at_point r [f /represents_fraction []].
+  exists (0, 0); rewrite /= degree_constant; split=> // [|at_point r [f /represents_fraction []]]; first by left.
   by rewrite -/D zero rmorph0 eqxx.
 have [N1 [D1 [g [eq_N eq_D lowest]]]] := mpoly_lowest_terms coefficients_reduce N D.
+have g0 : g != 0 by apply: contra_neq D0 => g0; rewrite eq_D g0 mulr0.
 have [le_N le_D] := cancel_degree D0 eq_N eq_D; exists (N1, D1); split=> /=.
 - by apply/(leq_trans le_N)/numerator_degree => i _; apply: atom_degree.
 - by apply/(leq_trans le_D)/denominator_degree => i _; apply: atom_degree.
+- by right; exists g.
 move=> at_point r [f /represents_fraction [DF0 eq_f] [N' [D' [D0' fN rN]]]].
 have [|h [eq_N' eq_D']] := lowest N' D'.
-  apply: (@mulIf _ g); first by apply: contra_neq D0 => g0; rewrite eq_D g0 mulr0.
-  rewrite -mulrA -eq_D mulrAC -eq_N; apply/eqP.
+  apply: (mulIf g0); rewrite -mulrA -eq_D mulrAC -eq_N; apply/eqP.
   by rewrite -tofrac_eq 2![(_ * _)%:F]rmorphM /= -fN eq_f mulrAC divfK.
 rewrite eq_D' in D0'; have [nonzero ->] := cancel_value N1 D0'.
 by rewrite -eq_N' -rN eq_D' mulfK.
 Qed.
 
 Theorem circuit_fractions : exists top bottom : Product -> {mpoly K[n]},
-  [/\ forall u, (degree (top u) <= above u)%N, forall u, (degree (bottom u) <= below u)%N &
+  [/\ forall u, (degree (top u) <= above u)%N, forall u, (degree (bottom u) <= below u)%N,
+      forall u, cancels_to u (top u) (bottom u) &
       forall (at_point : {rmorphism {mpoly K[n]} -> R}) point,
         (forall x, at_point (named x) = point x) ->
         interprets E F point (fun u => at_point (top u) / at_point (bottom u)) /\
@@ -281,8 +287,8 @@ Theorem circuit_fractions : exists top bottom : Product -> {mpoly K[n]},
 Proof.
 have [fraction fits] := fin_all_exists product_fraction.
 exists (fun u => (fraction u).1), (fun u => (fraction u).2).
-split=> [u|u|at_point point at_named]; try by have [] := fits u.
-have value u y := let: And3 _ _ at_u := fits u in at_u at_point y.
+split=> [u|u|u|at_point point at_named]; try by have [] := fits u.
+have value u y := let: And4 _ _ _ at_u := fits u in at_u at_point y.
 split; first split; first by have [_ <-] := value _ _ (empty_stands at_point).
   by move=> e r /(product_stands at_named) [y /value [_ <-]].
 by move=> e r /(product_stands at_named) [y /value []].

@@ -173,12 +173,12 @@ rewrite -mulrA -eq_d [RHS]mulrAC -eq_n -!rmorphM (back _ _ _ eq_d) (back _ _ _ e
 by rewrite mulrA cross mulrAC.
 Qed.
 
-Lemma fixes_generators n (A : idomainType) (f : {rmorphism {mpoly A[n]} -> {mpoly A[n]}}) :
-  (forall c, f c%:MP = c%:MP) -> (forall i, f 'X_i = 'X_i) -> f =1 id.
+Lemma same_on_generators n (A : idomainType) (B : ringType) (f g : {rmorphism {mpoly A[n]} -> B}) :
+  (forall c, f c%:MP = g c%:MP) -> (forall i, f 'X_i = g 'X_i) -> f =1 g.
 Proof.
-move=> fC fX; elim/mpolyind=> [|c m p _ _ IH]; first exact: rmorph0.
-rewrite -mul_mpolyC rmorphD rmorphM IH fC mpolyXE_id rmorph_prod; congr (_ * _ + _).
-by apply: eq_bigr => i _; rewrite rmorphX fX.
+move=> eq_C eq_X; elim/mpolyind=> [|c m p _ _ IH]; first by rewrite !rmorph0.
+rewrite -mul_mpolyC !rmorphD !rmorphM IH eq_C mpolyXE_id !rmorph_prod; congr (_ * _ + _).
+by apply: eq_bigr => i _; rewrite !rmorphX eq_X.
 Qed.
 
 Theorem mpoly_lowest_terms (A : idomainType) n :
@@ -192,7 +192,7 @@ pose f := [rmorphism of mmap [rmorphism of polyC \o @mpolyC n A] apart].
 pose widen := [rmorphism of mmap [rmorphism of @mpolyC n.+1 A] (fun j : 'I_n => 'X_(lift ord0 j))].
 have commutes : commr_rmorph widen 'X_ord0 by move=> p; apply: mulrC.
 pose g := [rmorphism of horner_morph commutes].
-apply: (@retract_lowest_terms _ _ f g); apply: (@fixes_generators _ _ [rmorphism of g \o f]).
+apply: (@retract_lowest_terms _ _ f g); apply: (@same_on_generators _ _ _ [rmorphism of g \o f] [rmorphism of idfun]).
   by move=> c /=; rewrite mmapC /= horner_morphC /= mmapC.
 move=> i /=; rewrite mmapX mmap1U /apart; case: unliftP => [j|] ->; last exact: horner_morphX.
 by rewrite horner_morphC /= mmapX mmap1U.

@@ -1,8 +1,8 @@
-(** The two cited counts, as they are stated here, hold for one parameter and
-    degree 1. So neither hypothesis is absurd. *)
+(** The count of Basu, Pollack and Roy, as it is stated here, holds for one
+    parameter and degree 1. So that hypothesis can be met. *)
 From mathcomp Require Import all_ssreflect all_algebra.
 From SsrMultinomials Require Import mpoly.
-From GJ Require Import Degree Dimension Regions Patterns.
+From GJ Require Import Degree Dimension Hyperplanes.
 Set Implicit Arguments.
 Unset Strict Implicit.
 Import Order.TTheory GRing.Theory Num.Theory.
@@ -14,16 +14,8 @@ Variable R : realFieldType.
 Lemma line_direction (p : {mpoly R[1]}) : (degree p <= 1)%N ->
   exists falls : bool, forall a b, a ord0 <= b ord0 -> (-1) ^+ falls * p.@[a] <= (-1) ^+ falls * p.@[b].
 Proof.
-move=> linear; suff affine a : p.@[a] = p@_U_(ord0) * a ord0 + p@_0.
-  by exists (p@_U_(ord0) < 0) => a b le_ab; rewrite !affine !mulrDr ler_add2r !mulrA -normrEsign ler_wpmul2l.
-rewrite {1}(_ : p = p@_U_(ord0) *: 'X_ord0 + (p@_0)%:MP) ?mevalD ?mevalZ ?mevalXU ?mevalC //.
-apply/mpolyP => t; rewrite mcoeffD mcoeffZ mcoeffX mcoeffC.
-have [->|not_constant] := eqVneq t 0%MM; first by rewrite mnm1_eq0 mulr0 add0r mulr1.
-have [<-|not_linear] := eqVneq U_(ord0)%MM t; first by rewrite mulr1 mulr0 addr0.
-rewrite !mulr0 addr0; apply: contraNeq not_linear; rewrite -mcoeff_msupp => /msize_mdeg_lt.
-move: linear; rewrite degree_leE => le2 /leq_trans /(_ le2).
-rewrite ltnS leq_eqVlt ltnS leqn0 mdeg_eq0 (negPf not_constant) orbF.
-by move=> /mdeg1P[j]; rewrite ord1 eq_sym.
+move=> linear; exists (p@_U_(ord0) < 0) => a b le_ab.
+by rewrite !affine_value // !big_ord1 !mulrDr ler_add2r !mulrA -normrEsign ler_wpmul2l.
 Qed.
 
 (** Stages that only rise along the line, and together tell the points apart. *)
@@ -55,23 +47,5 @@ apply: leq_trans (@rising_stages _ _ (point^~ ord0) (fun i a => stage (rising i 
   by have := stages i; rewrite /stage; do 2!case: sgrP.
 rewrite sum_nat_const /pattern_bound !big_ord_recl big_ord0 /= bin0 bin1 !mul1n addn0.
 by rewrite add1n ltnS leq_mul.
-Qed.
-
-Theorem cut_count_line : cut_count R 1 1.
-Proof.
-move=> cuts Point point /allP linear distinct; pose c := tnth (in_tuple cuts).
-have {}linear i : (degree (c i).1 <= 1)%N by apply/linear/mapP; exists (c i); first exact: mem_tnth.
-have [falls rises] := fin_all_exists (fun i => line_direction (linear i)).
-pose stage i a := ((falls i (+) reply (point a) (c i)) * degree (c i).1)%N.
-rewrite regions_one_parameter sumnE big_map big_tnth; apply: (@rising_stages _ _ (point^~ ord0) stage).
-- move=> i a b /(rises i) le; apply: leq_mul => //; move: le; rewrite /reply.
-  have implies (y z : bool) : (y -> z) -> (y <= z)%N by case: y => // ->.
-  case: (falls i); case: (c i).2; rewrite /= ?mulN1r ?ler_opp2 ?mul1r -?leNgt -?ltNge => le;
-    apply: implies => side; by [apply: le_trans side | apply: le_lt_trans side | apply: lt_le_trans le | apply: le_trans le].
-- by move=> i a; rewrite /stage; case: (_ (+) _); rewrite ?mul1n.
-move=> a b stages; apply/distinct/eq_in_map => _ /(tnthP (in_tuple cuts)) [i ->]; rewrite -/(c i).
-have /eqP := stages i; rewrite eqn_mul2r => /orP[/eqP /degree0_constant flat|].
-  by rewrite /reply flat !mevalC.
-by case: (falls i); case: reply; case: reply.
 Qed.
 End Line.

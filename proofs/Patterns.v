@@ -28,16 +28,6 @@ apply: outgrows; have := few xs _ point; rewrite card_ffun card_bool card_ord.
 apply=> [a i|a b same]; first by have [] := fits a i.
 by apply/ffunP => i; have [[_ <-] [_ <-]] := (fits a i, fits b i).
 Qed.
-
-(** The parameters that run take finitely many values. *)
-Theorem finite_domain (Value : finType) (value : Value -> Parameters) s :
-  (forall a x, runs a x -> exists v, forall y, answer a y = answer (value v) y) ->
-  patterns_at_most s.+1 #|Value|.
-Proof.
-move=> finite xs Point point all_run distinct.
-have [v fits] := fin_all_exists (fun a => finite _ _ (all_run a ord0)).
-by apply: (@leq_card _ _ v) => a b same; apply: distinct => i; rewrite !fits same.
-Qed.
 End Patterns.
 
 (** The first release counts the sign patterns of polynomials instead of cuts. *)

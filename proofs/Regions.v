@@ -30,6 +30,9 @@ Proof. by move=> ab bc d; apply: leq_trans (ab d) (bc d). Qed.
 Lemma within_cat a b a' b' : within a b -> within a' b' -> within (a ++ a') (b ++ b').
 Proof. by move=> ab ab' d; rewrite !count_cat leq_add. Qed.
 
+Lemma within_cons d e a b : (d <= e)%N -> within a b -> within (d :: a) (e :: b).
+Proof. by move=> le_de ab k; have := ab k; rewrite /=; lia. Qed.
+
 Lemma within_map (T : Type) (f g : T -> nat) s : (forall t, f t <= g t)%N -> within (map f s) (map g s).
 Proof. by move=> le_fg d; rewrite !count_map; apply: sub_count => t /= /leq_trans; apply. Qed.
 

@@ -6,7 +6,8 @@
       return x >= t *)
 From mathcomp Require Import all_ssreflect all_algebra.
 From SsrMultinomials Require Import mpoly.
-From GJ Require Import Degree Factored Dimension Regions Patterns Line Evidence Sets Paths Meeting Circuit Bound.
+From GJ Require Import Degree Factored Dimension Regions Patterns Hyperplanes Space.
+From GJ Require Import Evidence Sets Paths Meeting Circuit Bound Cuts.
 Set Implicit Arguments.
 Unset Strict Implicit.
 Import Order.TTheory GRing.Theory Num.Theory.
@@ -107,7 +108,8 @@ split; last by case=> [|[|[|[|[|[|[|]]]]]]].
 by case=> [|[|[|[|[|i]]]]] [|[|[|o]]] [|[|[|[|[|[|[|j]]]]]]].
 Qed.
 
-Theorem threshold_accepted : accepted threshold atom bound threshold_forms exponents (few_cuts bound exponents [:: 1; 1]).
+Theorem threshold_accepted :
+  accepted threshold atom bound threshold_forms exponents (few_cuts atom bound exponents setT [:: 1; 1]).
 Proof.
 exists next; split; [exact: threshold_circuit | exact: (conj threshold_sets threshold_links) | | |].
 - by exists (fun=> @no_facts _); split=> // -[|[|[|[|[|[|[|i]]]]]]] // [|[|]].
@@ -120,9 +122,12 @@ apply: (@SplitCase _ _ _ _ _ _ 0 _ 1 1 greater 0) => // o; apply: NullCase => //
 exists (fun u S => u \in [:: Some atom_sum; Some atom_x] /\ S =1 at_least), predT, predT; split.
   split=> // -[|[|[|[|[|[|[|i]]]]]]] // true_at v l e _ _ [<- <-] [<-]; rewrite !inE; first by move/eqP->.
   by case/orP=> /eqP ->.
-exists [:: (Some atom_sum, false); (Some atom_x, false)].
-  by move=> u S strict [+ eq_S]; rewrite /needs !eq_S !inE; case: strict => // /orP[] /eqP ->.
-by rewrite /= !(weights _).1 !(weights _).2.
+pose one_sided := (true, false, false).
+exists [:: (Some atom_sum, one_sided); (Some atom_x, one_sided)], predT; split=> //.
+- move=> u S [listed eq_S]; exists one_sided; last by rewrite /= !eq_S.
+  by move: listed; rewrite !inE => /orP[] /eqP ->.
+- by rewrite /= /weighed !big_ord_recl !big_ord0.
+by move=> a _; constructor 2 => t i; rewrite inE.
 Qed.
 
 Section Program.
@@ -154,7 +159,9 @@ Qed.
 
 Theorem threshold_dimension : vc_dimension_below (fun _ _ => True) threshold_answer 3.
 Proof.
-apply: (certified_dimension threshold_unrolls (@cut_count_line R) _ threshold_accepted) => //.
-by rewrite regions_one_parameter.
+have checked := threshold_accepted.
+apply: (certified_dimension threshold_unrolls (finite := set0) (domain := fun=> [::]) (@cut_count_linear R _) _ checked) => //.
+  by move=> x a i _; rewrite inE.
+by rewrite /space_patterns big_set0 setD0 cardsT card_ord regions_one_parameter.
 Qed.
 End Program.

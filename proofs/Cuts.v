@@ -54,6 +54,14 @@ rewrite -[LHS](subnKC le) -[in LHS](odd_double_half (_ - _)) oddB // muln2 /sign
 by case: (odd `|e|) => //; case: (0 < e).
 Qed.
 
+Lemma sign_square (A : comRingType) (I : finType) (atom : I -> A) (e : I -> int) :
+  (\prod_i atom i ^+ positive_part (e i)) * (\prod_i atom i ^+ negative_part (e i)) =
+  (\prod_i atom i ^+ sign_power (e i)) * (\prod_i atom i ^+ (`|e i| - sign_power (e i))./2) ^+ 2.
+Proof.
+rewrite -prodrXl -!big_split; apply: eq_bigr => i _.
+by rewrite /= -exprM -!exprD sign_power_rest.
+Qed.
+
 Section Cuts.
 Variables (R : realFieldType) (n inputs : nat) (E : evidence (name n inputs)).
 Variables (atoms : nat) (atom : 'I_atoms -> polynomial n inputs) (bound : 'I_atoms -> nat).
@@ -93,7 +101,8 @@ exact/IH/(leq_trans lt_ia).
 Qed.
 
 Definition serves power u (w : polynomial n inputs) :=
-  (degree w <= weighed power u)%N /\ ((forall i, exponents u i != 0 -> uses_only tested (atom i)) -> uses_only tested w).
+  (degree w <= weighed power u)%N /\
+  ((forall i, exponents u i != 0 -> uses_only tested (atom i)) -> uses_only tested w).
 
 Lemma part_serves power u w : power 0 = 0%N -> part w (\prod_i atom i ^+ power (exponents u i)) -> serves power u w.
 Proof.
@@ -115,15 +124,15 @@ case=> [->|[g g0 []]].
   have none power : serves power u 0 by split=> [|_]; [rewrite degree_constant | apply: uses_constant].
   by exists (0, 0); split=> // at_; rewrite rmorph0 eqxx.
 rewrite /numerator /denominator [constant _]/= !rmorph1 mul1r [exponent _]/= => eq_N eq_D.
-have reducing := mpoly_lowest_terms (n := n) (mpoly_lowest_terms (n := inputs) (@field_lowest_terms [fieldType of rat])).
+have reducing :=
+  mpoly_lowest_terms (n := n) (mpoly_lowest_terms (n := inputs) (@field_lowest_terms [fieldType of rat])).
 have top_divides power : (forall e, 0 < positive_part e -> 0 < power e)%N ->
     divides top ((\prod_i atom i ^+ power (exponents u i)) ^+ \sum_i positive_part (exponents u i)).
   move=> occurs; have [q ->] := divides_power atom (fun i => occurs (exponents u i)).
   by exists (g * q); rewrite eq_N mulrA.
 have [|||w w_part signs] := @sign_witness _ R reducing top bottom g _
     (\prod_i atom i ^+ (`|exponents u i| - sign_power (exponents u i))./2) _ _ _ (top_divides sign_power _) => //.
-- rewrite -eq_N -eq_D -prodrXl -!big_split; apply: eq_bigr => i _.
-  by rewrite [LHS]/= [RHS]/= -exprM -!exprD sign_power_rest.
+- by rewrite -eq_N -eq_D; apply: sign_square.
 - by case=> -[|k] //; rewrite /sign_power; case: ifP.
 have [||z z_part zeros] := @zero_witness _ R reducing top _ _ _ (top_divides zero_power _); [|by case=> -[]|].
   move=> /eqP /prodf_eq0 [i _]; rewrite expf_eq0 => /andP[positive zero].

@@ -25,7 +25,8 @@ elim: c n S => [|c IH] [|n] S distinct few; try exact/none/(few [::]).
   by rewrite big_ord_recl (leq_trans _ (leq_addr _ _)) //; apply/card_le1_eqP => a b aS bS; apply: distinct.
 pose twin a b := ~~ bit b c && [forall i : 'I_c, bit a i == bit b i].
 pose doubled := [set a | bit a c && [exists b in S, twin a b]].
-have extend a b : (forall i, i < c -> bit a i = bit b i) -> bit a c = bit b c -> forall i, i < c.+1 -> bit a i = bit b i.
+have extend a b : (forall i, i < c -> bit a i = bit b i) -> bit a c = bit b c ->
+    forall i, i < c.+1 -> bit a i = bit b i.
   by move=> early last i; rewrite ltnS leq_eqVlt => /orP[/eqP ->|/early].
 have weaken places : all (gtn c) places -> all (gtn c.+1) places by apply: sub_all => i /ltnW.
 have -> : \sum_(j < n.+1) 'C(c.+1, j) = \sum_(j < n) 'C(c, j) + \sum_(j < n.+1) 'C(c, j).

@@ -83,7 +83,8 @@ split=> //.
 - by move=> u; have [-> ->] := weights u; rewrite addn0.
 - by do 3?case=> //.
 - case=> [|[|[|[|[|e]]]]] d; rewrite /= ?nth_nil // => -[<-]; eexists; split.
-  all: try by [apply: (DerivesNamed _ _ _ (a := atom_a)) | apply: (DerivesNamed _ _ _ (a := atom_x)) | apply: DerivesNumber |].
+  all: try by [apply: (DerivesNamed _ _ _ (a := atom_a)) | apply: (DerivesNamed _ _ _ (a := atom_x))
+              | apply: DerivesNumber |].
   + by apply/DerivesSubtract/(SumsAtom (m := 1%R) (a := atom_sum)); rewrite difference !rmorph1 mul1r.
   + by [].
   + by move=> _ i; rewrite -[LHS]/(_ + _)%R nothing_common.
@@ -160,7 +161,8 @@ Qed.
 Theorem threshold_dimension : vc_dimension_below (fun _ _ => True) threshold_answer 3.
 Proof.
 have checked := threshold_accepted.
-apply: (certified_dimension threshold_unrolls (finite := set0) (domain := fun=> [::]) (@cut_count_linear R _) _ checked) => //.
+apply: (certified_dimension threshold_unrolls (finite := set0) (domain := fun=> [::])
+  (@cut_count_linear R _) _ checked) => //.
   by move=> x a i _; rewrite inE.
 by rewrite /space_patterns big_set0 setD0 cardsT card_ord regions_one_parameter.
 Qed.

@@ -72,8 +72,6 @@ pub fn shatter(mut keywords: Keywords, hooks: &Hooks) -> Answer {
     keywords.run(|| shatter::shatter(&options, hooks))
 }
 
-
-
 pub fn hunt(mut keywords: Keywords, hooks: &Hooks) -> Answer {
     if keywords.optional("list")? == Some(true) {
         return keywords.run(|| Ok(hunt::list()));
@@ -91,8 +89,6 @@ impl FromGiven for Subject {
             .map_or_else(|| Input::from_given(given).map(Self::Program), |name| Ok(Self::Algorithm(name)))
     }
 }
-
-
 
 impl FromGiven for Target {
     fn from_given(given: Given) -> Result<Self> {

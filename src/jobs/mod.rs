@@ -19,8 +19,8 @@ pub mod shatter;
 pub mod shell;
 pub mod show;
 pub mod sizes;
-pub mod verify;
 pub mod tune;
+pub mod verify;
 
 use crate::choice::choices;
 use serde::Serialize;

@@ -5,10 +5,12 @@
 
 mod arrangement;
 mod cuts;
+mod exponential;
 mod fixed;
 mod samples;
 
 pub use cuts::Cuts;
+pub use exponential::{CHAIN_THEOREM, Chain, SHEET_THEOREM, ZERO_THEOREM};
 pub use samples::SampleClaim;
 
 use crate::number::integer;

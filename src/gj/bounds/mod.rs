@@ -3,6 +3,7 @@
 mod accuracy;
 mod arrangement;
 mod cuts;
+mod exponential;
 mod held_out;
 mod patterns;
 mod samples;
@@ -14,6 +15,7 @@ mod tests;
 pub use accuracy::Accuracy;
 pub use arrangement::Arrangement;
 pub use cuts::Cuts;
+pub use exponential::Chain;
 pub use held_out::{HeldOut, HeldOutMethod, error_rate_upper};
 pub use patterns::Patterns;
 pub use samples::{SampleClaim, Samples};

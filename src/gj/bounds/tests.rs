@@ -160,3 +160,30 @@ proptest! {
         prop_assert!(check(&fewer).is_err() && check(&fewer_uniform).is_err());
     }
 }
+
+#[test]
+fn zeros_on_a_line_give_a_logarithm() {
+    let dimensions = [0u32, 1, 15, 99, 100_000_000].map(|zeros| Patterns::of_zeros(zeros).pdim_upper());
+    assert_eq!(dimensions, [0u8, 1, 6, 9, 31]);
+}
+
+#[test]
+fn formula_c_is_its_sum_and_the_checker_agrees() {
+    for ([n, c, d, q, rho], expected) in
+        [([1u64, 1, 1, 100, 0], 6030u64), ([1, 1, 9, 8, 0], 155), ([12, 1, 3, 3, 0], 1225)]
+    {
+        let chain = Chain { cuts: c.into(), degree: d.into(), exponentials: q.into(), roots: rho.into() };
+        let ours = Patterns::of_chain(n, &chain);
+        assert_eq!(ours.pdim_upper(), expected);
+        let (unknowns, r) = (2 * n * (1 + q + rho), n * q);
+        let solutions = Natural::power_of_2(r * (r - 1) / 2)
+            * Natural::from(d + 1).pow(unknowns)
+            * Natural::from(1 + unknowns * (d + 1)).pow(r);
+        assert_eq!(ours.exactly(&50u8.into()), crate::numeric::binomial_sum(&(50 * c).into(), n) * solutions);
+        let chain =
+            checked::Chain { cuts: c.into(), degree: d.into(), exponentials: q.into(), roots: rho.into() };
+        let theirs = checked::Patterns::of_chain(n, &chain);
+        assert_eq!(theirs.check_dimension(&expected.into()), Ok(()));
+        assert!(theirs.check_dimension(&(expected - 1).into()).is_err());
+    }
+}

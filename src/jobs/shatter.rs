@@ -150,8 +150,7 @@ fn constructed(algorithm: Algorithm, options: &Options, hooks: &Hooks) -> Result
         let family = family.ok_or(nothing.at(Place::Argument(setting("certificate"))))?;
         let margin = Margin { shift: (&eps + family.margin()) >> 1u8, eps: eps.clone() };
         let (program, set) = family.written_out(hooks)?;
-        let tree = crate::gj::shatter::DecisionTree::with_shift(&program, &set, &margin.shift)?;
-        certificate::shattering(&program, &set, &tree, Some(margin)).write(path, hooks)?;
+        certificate::shattering(&program, &set, Some(margin)).write(path, hooks)?;
     }
     Ok(Constructed {
         shattered: family.filter(|_| has_held).map_or(0, |family| family.count),
@@ -186,8 +185,7 @@ fn found(file: &Input, options: &Options, hooks: &Hooks) -> Result<Found> {
     let goal = Goal { size, effort: options.effort.saturating_mul(1_000_000) };
     let Searched { set, runs, was_defined } = search(&program, goal, options.seed)?;
     if let Some(path) = &options.certificate {
-        certificate::shattering(&program, &set, &crate::gj::shatter::DecisionTree::of(&program, &set)?, None)
-            .write(path, hooks)?;
+        certificate::shattering(&program, &set, None).write(path, hooks)?;
     }
     let objects =
         |role, lists: &[Vec<Rational>]| lists.iter().map(|list| by_name(&program, role, list)).collect();

@@ -26,7 +26,8 @@ impl<Key: Copy + Ord + Hash> Group<Key> {
             grounds.iter().for_each(|&ground| users.entry(ground).or_default().push(user));
             grounds
         });
-        let cycle: HashSet<Key> = reachable([member], |key| users.remove(key).unwrap_or_default()).into_iter().collect();
+        let cycle: HashSet<Key> =
+            reachable([member], |key| users.remove(key).unwrap_or_default()).into_iter().collect();
         let mut members: Vec<Key> = cycle.iter().copied().filter(|&key| is_carried(key)).collect();
         members.sort();
         Self { members, cycle }
@@ -59,7 +60,11 @@ impl<'outer, Key: Copy + Eq + Hash, Bound: Clone> Context<'outer, Key, Bound> {
         Self { hypothesis: None, found: RefCell::default() }
     }
 
-    pub fn supposing(group: &'outer Group<Key>, bounds: Vec<Bound>, outer: &'outer dyn Known<Key, Bound>) -> Self {
+    pub fn supposing(
+        group: &'outer Group<Key>,
+        bounds: Vec<Bound>,
+        outer: &'outer dyn Known<Key, Bound>,
+    ) -> Self {
         let found = RefCell::new(group.members.iter().copied().zip(bounds).collect());
         Self { hypothesis: Some((group, outer)), found }
     }

@@ -74,7 +74,8 @@ fn graph_of(program: &Program, claims: &Claims, meter: &Meter) -> Checked<Graph>
         require!(is_constant, "`{name:.40}` is no constant");
     }
     require!(claims.sizes.iter().all(|size| !claims.constants.contains_key(size)), "a size is also fixed");
-    let fixed = claims.constants.iter().map(|(name, value)| Ok((name.as_str(), long_rational(value, meter)?)));
+    let fixed =
+        claims.constants.iter().map(|(name, value)| Ok((name.as_str(), long_rational(value, meter)?)));
     translate(program, &claims.sizes, &fixed.collect::<Checked<_>>()?, meter)
 }
 
@@ -84,7 +85,11 @@ fn check_formulas(certificate: &Certificate, measures: &Measures) -> Checked<()>
     let splitting = Splitting { measures, names: &names, tests: &tests };
     let whole_run = certificate.facts.as_ref().map(|facts| splitting.whole_run(facts)).transpose()?;
     if let Some(claimed) = &claims.predicates {
-        check_claim("predicates", claimed, whole_run.as_ref().map_or(&Size::Unbounded, |run| &run.predicates))?;
+        check_claim(
+            "predicates",
+            claimed,
+            whole_run.as_ref().map_or(&Size::Unbounded, |run| &run.predicates),
+        )?;
     }
     let rounds: Vec<Round> = match (&certificate.rounds, whole_run) {
         (Some(written), _) => splitting.rounds(written)?,
@@ -98,14 +103,25 @@ fn check_formulas(certificate: &Certificate, measures: &Measures) -> Checked<()>
     check_claim("dimension", &claims.dimension, &dimension(&parameters, &rounds))
 }
 
-fn counted_tests(variants: &BTreeMap<String, Variant>, measures: &Measures, names: &Names) -> Checked<BTreeMap<Id, CountedTest>> {
+fn counted_tests(
+    variants: &BTreeMap<String, Variant>,
+    measures: &Measures,
+    names: &Names,
+) -> Checked<BTreeMap<Id, CountedTest>> {
     let (graph, degrees) = (measures.graph, Degrees::new(measures));
-    let variants: HashMap<Id, Variant> = variants.iter().map(|(name, variant)| Ok((names.node(name)?, *variant))).collect::<Checked<_>>()?;
+    let variants: HashMap<Id, Variant> =
+        variants.iter().map(|(name, variant)| Ok((names.node(name)?, *variant))).collect::<Checked<_>>()?;
     let counted = graph.ids().filter(|&id| measures.sorts.is_counted(&graph[id].op)).map(|test| {
         let Some(&variant) = variants.get(&test) else {
             return wrong(format!("it gives no degree for a test on line {}", graph[test].line));
         };
-        Ok((test, CountedTest { degree: degrees.of_test(test, variant), is_of_polynomials: degrees.is_of_polynomials(test) }))
+        Ok((
+            test,
+            CountedTest {
+                degree: degrees.of_test(test, variant),
+                is_of_polynomials: degrees.is_of_polynomials(test),
+            },
+        ))
     });
     counted.collect()
 }
@@ -115,14 +131,21 @@ fn tested_parameters(tests: &BTreeMap<Id, CountedTest>, measures: &Measures) -> 
     let graph = measures.graph;
     let sides = tests.keys().flat_map(|&test| graph[test].op.operands());
     let inflows = reachable(sides, |&id| graph[id].op.inflows());
-    Size::sum(inflows.into_iter().filter(|&id| matches!(graph[id].op, Op::Parameter { .. })).map(|id| measures.cells(id)))
+    Size::sum(
+        inflows
+            .into_iter()
+            .filter(|&id| matches!(graph[id].op, Op::Parameter { .. }))
+            .map(|id| measures.cells(id)),
+    )
 }
 
 /// Rule: a claim is the formula that the evidence gives, symbol for symbol.
 fn check_claim(key: &str, claimed: &str, shown: &Size) -> Checked<()> {
     match shown.formula() {
         Some(formula) if formula == claimed => Ok(()),
-        Some(formula) => wrong(format!("`{key}` is claimed to be {claimed:.200}, but the evidence gives {formula:.200}")),
+        Some(formula) => {
+            wrong(format!("`{key}` is claimed to be {claimed:.200}, but the evidence gives {formula:.200}"))
+        }
         None => wrong(format!("the evidence does not bound `{key}`")),
     }
 }
@@ -132,8 +155,18 @@ fn conclusion(claims: &Claims, program: &Program) -> Conclusion {
     let mut under = vec![conclusion.suppose(
         "Instances and parameters have the shapes and values that the source declares, and the runs that are counted end without an error.",
     )];
-    under.extend(program.assumptions().into_iter().map(|condition| conclusion.suppose(format!("The runs obey `assume {condition}`."))));
-    under.extend(claims.constants.iter().map(|(name, value)| conclusion.suppose(format!("The constant {name} is {value}."))));
+    under.extend(
+        program
+            .assumptions()
+            .into_iter()
+            .map(|condition| conclusion.suppose(format!("The runs obey `assume {condition}`."))),
+    );
+    under.extend(
+        claims
+            .constants
+            .iter()
+            .map(|(name, value)| conclusion.suppose(format!("The constant {name} is {value}."))),
+    );
     let scope = match &claims.sizes[..] {
         [] => "At its one size".to_string(),
         sizes => format!("For all natural values of {}", sizes.join(", ")),

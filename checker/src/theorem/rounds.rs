@@ -53,8 +53,10 @@ impl Splitting<'_> {
     /// tests: then a visit lies within one pass of each, and holds every other loop whole.
     pub fn rounds(&self, written: &[WrittenRound]) -> Checked<Vec<Round>> {
         let graph = self.measures.graph;
-        let starts: Vec<Id> = written.iter().map(|round| self.names.node(&round.start)).collect::<Checked<_>>()?;
-        let may_start = |&start: &Id| start == ZERO || matches!(graph[start].op, Op::Test { .. } | Op::Pass(_));
+        let starts: Vec<Id> =
+            written.iter().map(|round| self.names.node(&round.start)).collect::<Checked<_>>()?;
+        let may_start =
+            |&start: &Id| start == ZERO || matches!(graph[start].op, Op::Test { .. } | Op::Pass(_));
         require!(starts.iter().all(may_start), "a round starts at neither a test nor a loop");
         require!(starts.is_sorted_by(|a, b| a < b), "the rounds are not in the order of the text");
         let is_covered = self.tests.keys().all(|test| starts.first().is_some_and(|first| first <= test));
@@ -62,9 +64,11 @@ impl Splitting<'_> {
         let split: HashSet<LoopId> = starts.iter().flat_map(|&start| graph.nest(graph[start].site)).collect();
         let rounds = starts.iter().zip(written).enumerate().map(|(position, (&start, round))| {
             let is_before_next = |test: &Id| starts.get(position + 1).is_none_or(|next| test < next);
-            let tests: Vec<Id> = self.tests.range(start..).map(|(&test, _)| test).take_while(is_before_next).collect();
+            let tests: Vec<Id> =
+                self.tests.range(start..).map(|(&test, _)| test).take_while(is_before_next).collect();
             for &test in &tests {
-                let split_around = graph.nest(graph[test].site).into_iter().filter(|repeat| split.contains(repeat));
+                let split_around =
+                    graph.nest(graph[test].site).into_iter().filter(|repeat| split.contains(repeat));
                 let is_alike = split_around.eq(graph.nest(graph[start].site));
                 require!(is_alike, "the test on line {} is not in the loops of its round", graph[test].line);
             }
@@ -79,17 +83,22 @@ impl Splitting<'_> {
         let (graph, counts) = (self.measures.graph, Counts::check(self.measures, self.names, start, facts)?);
         let doubled_if = |twice: bool, size: &Size| size.clone() * Size::number(1 + u8::from(twice));
         let mut round = Round {
-            visits: Size::product(graph.nest(graph[start].site).into_iter().map(|repeat| self.measures.passes(repeat))),
+            visits: Size::product(
+                graph.nest(graph[start].site).into_iter().map(|repeat| self.measures.passes(repeat)),
+            ),
             predicate_degree: Size::zero(),
             predicates: Size::zero(),
             cuts: Size::zero(),
             cut_degree: Size::zero(),
         };
         for test in tests {
-            let (CountedTest { degree, is_of_polynomials }, predicates) = (&self.tests[&test], counts.predicates(test)?);
+            let (CountedTest { degree, is_of_polynomials }, predicates) =
+                (&self.tests[&test], counts.predicates(test)?);
             let is_equality = matches!(graph[test].op, Op::Test { is_equality: true, .. });
-            round.predicate_degree = self.measures.allowance.paid(round.predicate_degree.join(degree.clone()));
-            round.cut_degree = round.cut_degree.join(doubled_if(!is_of_polynomials, degree).join(Size::one()));
+            round.predicate_degree =
+                self.measures.allowance.paid(round.predicate_degree.join(degree.clone()));
+            round.cut_degree =
+                round.cut_degree.join(doubled_if(!is_of_polynomials, degree).join(Size::one()));
             round.cuts = self.measures.allowance.paid(round.cuts + doubled_if(is_equality, &predicates));
             round.predicates = round.predicates + predicates;
         }
@@ -109,7 +118,10 @@ pub fn dimension(parameters: &Size, rounds: &[Round]) -> Size {
     let with_tests = || rounds.iter().filter(|round| !round.cuts.is_zero());
     let all_visits = Size::sum(with_tests().map(|round| round.visits.clone())).bracketed();
     let bits = with_tests().map(|Round { visits, cuts, cut_degree, .. }| {
-        let inside = Size::number(WARREN_FACTOR) * cut_degree.clone().bracketed() * cuts.clone().bracketed() * all_visits.clone();
+        let inside = Size::number(WARREN_FACTOR)
+            * cut_degree.clone().bracketed()
+            * cuts.clone().bracketed()
+            * all_visits.clone();
         visits.clone().bracketed() * inside.log2()
     });
     Size::number(2u8) * parameters.clone().bracketed() * Size::sum(bits).bracketed()

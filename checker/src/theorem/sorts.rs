@@ -23,7 +23,9 @@ impl Op {
         match self {
             Self::Index { matrix, .. } => Some(vec![*matrix]),
             Self::Store { matrix, value, .. } => Some(vec![*matrix, *value]),
-            Self::List(parts) | Self::Builtin(Builtin::Stack | Builtin::Transpose, parts) => Some(parts.clone()),
+            Self::List(parts) | Self::Builtin(Builtin::Stack | Builtin::Transpose, parts) => {
+                Some(parts.clone())
+            }
             _ => self.whole_copy_of(),
         }
     }
@@ -35,7 +37,9 @@ impl Op {
         match self {
             Self::Binary(Operator::Quotient | Operator::Remainder, ..) => vec![],
             Self::Binary(Operator::Power, base, _) => vec![*base],
-            Self::Binary(..) | Self::Negate(_) | Self::Builtin(Trace | Sum | Sumsq | Dot | Det | Inverse, _) => self.operands(),
+            Self::Binary(..)
+            | Self::Negate(_)
+            | Self::Builtin(Trace | Sum | Sumsq | Dot | Det | Inverse, _) => self.operands(),
             _ => self.copy_of().unwrap_or_default(),
         }
     }
@@ -49,7 +53,15 @@ impl Op {
     }
 
     fn gives_a_boolean(&self) -> bool {
-        matches!(self, Self::Boolean(_) | Self::Test { .. } | Self::Not(_) | Self::And(..) | Self::Or(..) | Self::Took(_))
+        matches!(
+            self,
+            Self::Boolean(_)
+                | Self::Test { .. }
+                | Self::Not(_)
+                | Self::And(..)
+                | Self::Or(..)
+                | Self::Took(_)
+        )
     }
 
     /// Rule: if all these are 1 × 1, so is the node, unless it [`Self::gives_a_matrix`].
@@ -58,7 +70,9 @@ impl Op {
             Self::Index { places, .. } => places.clone(),
             Self::Store { matrix, .. } => vec![*matrix],
             Self::Binary(Operator::Quotient | Operator::Remainder | Operator::Power, ..) => vec![],
-            Self::Binary(..) | Self::Negate(_) | Self::Builtin(Builtin::Transpose | Builtin::Inverse, _) => self.operands(),
+            Self::Binary(..) | Self::Negate(_) | Self::Builtin(Builtin::Transpose | Builtin::Inverse, _) => {
+                self.operands()
+            }
             _ => self.whole_copy_of().unwrap_or_default(),
         }
     }
@@ -89,7 +103,9 @@ fn never_negative(graph: &Graph) -> HashSet<Id> {
     for id in graph.ids() {
         let holds = match &graph[id].op {
             Op::Number(value) => !value.is_negative(),
-            Op::Letter(_) | Op::Pass(_) | Op::Builtin(Builtin::Rows | Builtin::Cols | Builtin::Log2, _) => true,
+            Op::Letter(_) | Op::Pass(_) | Op::Builtin(Builtin::Rows | Builtin::Cols | Builtin::Log2, _) => {
+                true
+            }
             Op::Counter { first, .. } => found.contains(first),
             Op::Binary(Operator::Add | Operator::Multiply, a, b) => found.contains(a) && found.contains(b),
             _ => false,
@@ -115,14 +131,18 @@ impl Sorts {
         let leaves_the_integers = |op: &Op| match op {
             Op::Number(value) => !value.is_integer(),
             Op::Input { domain, .. } => domain.is_empty() || !domain.iter().all(is_whole_number),
-            Op::Parameter { .. } | Op::Binary(Operator::Divide, ..) | Op::Builtin(Builtin::Inverse, _) => true,
+            Op::Parameter { .. } | Op::Binary(Operator::Divide, ..) | Op::Builtin(Builtin::Inverse, _) => {
+                true
+            }
             Op::Binary(Operator::Power, _, exponent) => !never_negative.contains(exponent),
             _ => op.gives_a_boolean(),
         };
         Self {
             learned: spread(graph, Op::inflows, |op| matches!(op, Op::Parameter { .. })),
             not_integer: spread(graph, Op::inflows, leaves_the_integers),
-            not_boolean: spread(graph, Op::inflows, |op| !op.gives_a_boolean() && op.whole_copy_of().is_none()),
+            not_boolean: spread(graph, Op::inflows, |op| {
+                !op.gives_a_boolean() && op.whole_copy_of().is_none()
+            }),
             not_scalar: spread(graph, Op::shaped_by, Op::gives_a_matrix),
         }
     }

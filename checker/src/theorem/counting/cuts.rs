@@ -6,9 +6,9 @@
 //! for, equal tables give equal operands, and there are no more of those than there are tables.
 
 use super::{Count, Counts};
+use crate::Checked;
 use crate::theorem::graph::{Bounds, Id, LoopId, Op, reachable};
 use crate::theorem::size::Size;
-use crate::Checked;
 use serde::Deserialize;
 use std::collections::{BTreeSet, HashSet};
 
@@ -29,14 +29,18 @@ struct Vertex {
 impl Counts<'_> {
     /// Only the loops that a node belongs to can change it.
     fn vertex(&self, id: Id, over: impl IntoIterator<Item = LoopId>) -> Vertex {
-        Vertex { id, over: over.into_iter().filter(|&repeat| self.measures.graph.belongs_to(id, repeat)).collect() }
+        Vertex {
+            id,
+            over: over.into_iter().filter(|&repeat| self.measures.graph.belongs_to(id, repeat)).collect(),
+        }
     }
 
     /// What decides a vertex, when the operands of `user` are computed. `None` if it is *open*.
     fn deciders(&self, vertex: &Vertex, user: Id) -> Option<Vec<Vertex>> {
         let (graph, op) = (self.measures.graph, &self.measures.graph[vertex.id].op);
         let alike = |id: Id| self.vertex(id, vertex.over.iter().copied());
-        let on_all_passes = |id: Id, repeat: LoopId| self.vertex(id, vertex.over.iter().copied().chain([repeat]));
+        let on_all_passes =
+            |id: Id, repeat: LoopId| self.vertex(id, vertex.over.iter().copied().chain([repeat]));
         match *op {
             _ if self.is_known(vertex.id) => Some(vec![]),
             // Rule: the outcome of a counted test depends on the parameters.
@@ -46,11 +50,15 @@ impl Counts<'_> {
             Op::Pass(repeat) if vertex.over.is_empty() && graph.belongs_to(user, repeat) => None,
             Op::Pass(repeat) => Some(vec![alike(graph[repeat].stop)]),
             // Rule: a carried value is the first, or the next value of an earlier pass.
-            Op::Carried { of: repeat, first, next } => Some(vec![alike(graph[repeat].pass), alike(first), on_all_passes(next, repeat)]),
+            Op::Carried { of: repeat, first, next } => {
+                Some(vec![alike(graph[repeat].pass), alike(first), on_all_passes(next, repeat)])
+            }
             // Rule: a loop's bounds, and the conditions of its exits on all passes, say where and how it ends.
             Op::Stop(repeat) | Op::Took(repeat) => {
-                let (Bounds::Range { from: a, to: b } | Bounds::Subsets { of: a, size: b }) = graph[repeat].bounds;
-                let conditions = graph[repeat].exit_conditions.iter().map(|&condition| on_all_passes(condition, repeat));
+                let (Bounds::Range { from: a, to: b } | Bounds::Subsets { of: a, size: b }) =
+                    graph[repeat].bounds;
+                let conditions =
+                    graph[repeat].exit_conditions.iter().map(|&condition| on_all_passes(condition, repeat));
                 Some([alike(a), alike(b)].into_iter().chain(conditions).collect())
             }
             // Rule: any other node is a function of its operands and the instance.
@@ -59,11 +67,16 @@ impl Counts<'_> {
     }
 
     fn read_vertex(&self, named: &NamedVertex, user: Id) -> Checked<Vertex> {
-        let over: Vec<LoopId> = named.over.iter().map(|name| self.names.repeat(name)).collect::<Checked<_>>()?;
+        let over: Vec<LoopId> =
+            named.over.iter().map(|name| self.names.repeat(name)).collect::<Checked<_>>()?;
         let vertex = self.vertex(self.names.node(&named.node)?, over);
         // The fact on a pass counts those that are under way. After its loop it can be one more.
         let is_pass = matches!(self.measures.graph[vertex.id].op, Op::Pass(_));
-        require!(!is_pass || self.deciders(&vertex, user).is_none(), "the pass {} is not a current one", named.node);
+        require!(
+            !is_pass || self.deciders(&vertex, user).is_none(),
+            "the pass {} is not a current one",
+            named.node
+        );
         Ok(vertex)
     }
 
@@ -75,7 +88,8 @@ impl Counts<'_> {
 
     /// At least the number of tuples of values of the operands of `user`.
     pub(super) fn cost_of_cut(&self, user: Id, cut: &[NamedVertex]) -> Checked<Size> {
-        let cut: Vec<Vertex> = cut.iter().map(|named| self.read_vertex(named, user)).collect::<Checked<_>>()?;
+        let cut: Vec<Vertex> =
+            cut.iter().map(|named| self.read_vertex(named, user)).collect::<Checked<_>>()?;
         let (given, mut open) = (cut.iter().collect::<HashSet<_>>(), None);
         let operands = self.measures.graph[user].op.operands().into_iter().map(|id| self.vertex(id, []));
         reachable(operands, |vertex| {
@@ -87,7 +101,10 @@ impl Counts<'_> {
             })
         });
         if let Some(open) = open {
-            return crate::wrong(format!("its cut misses a test or a pass of line {}", self.measures.graph[open].line));
+            return crate::wrong(format!(
+                "its cut misses a test or a pass of line {}",
+                self.measures.graph[open].line
+            ));
         }
         Ok(Size::product(cut.iter().map(|vertex| self.tables(vertex)).collect::<Checked<Vec<_>>>()?))
     }

@@ -62,11 +62,18 @@ pub struct Counts<'g> {
 
 impl<'g> Counts<'g> {
     /// Checks the facts of the round whose first node is `start`.
-    pub fn check(measures: &'g Measures<'g>, names: &'g Names<'g>, start: Id, facts: &[Fact]) -> Checked<Self> {
+    pub fn check(
+        measures: &'g Measures<'g>,
+        names: &'g Names<'g>,
+        start: Id,
+        facts: &[Fact],
+    ) -> Checked<Self> {
         let mut counts = Self { measures, names, start, shown: HashMap::new() };
         for fact in facts {
             let id = names.node(&fact.node)?;
-            let (count, bound) = counts.apply(fact, id).map_err(|failure| failure.within(format!("the fact on {}", fact.node)))?;
+            let (count, bound) = counts
+                .apply(fact, id)
+                .map_err(|failure| failure.within(format!("the fact on {}", fact.node)))?;
             measures.allowance.keep(bound.symbols());
             counts.shown.insert((count, id), bound.join(Size::one()));
         }
@@ -87,7 +94,9 @@ impl<'g> Counts<'g> {
             (_, Count::Values) if self.is_known(id) => Ok(Size::one()),
             (_, Count::Entries) if self.is_known(id) => Ok(self.measures.cells(id)),
             (Some(bound), _) => Ok(self.measures.allowance.paid(bound.clone())),
-            (None, _) => wrong(format!("a fact is missing on a value of line {}", self.measures.graph[id].line)),
+            (None, _) => {
+                wrong(format!("a fact is missing on a value of line {}", self.measures.graph[id].line))
+            }
         }
     }
 
@@ -110,26 +119,38 @@ impl<'g> Counts<'g> {
             // Rule: a scalar is its one entry. A matrix is its shape, and an entry for each cell.
             (Rule::Scalar, _) if sorts.is_scalar(id) => (Values, self.earlier(Entries, id)?),
             (Rule::Cells, _) => {
-                let [rows, cols] = [Measure::Rows, Measure::Cols].map(|axis| one_more(measures.of(id, axis)).bracketed());
+                let [rows, cols] =
+                    [Measure::Rows, Measure::Cols].map(|axis| one_more(measures.of(id, axis)).bracketed());
                 (Values, self.earlier(Entries, id)?.bracketed().power(&measures.cells(id)) * (rows * cols))
             }
             // Rule: copying makes nothing new.
-            (Rule::WholeCopies, _) => (Values, Size::sum(self.earlier_on_each(Values, self.originals(id, Op::whole_copy_of))?)),
-            (Rule::Copies, _) => (Entries, Size::sum(self.earlier_on_each(Entries, self.originals(id, Op::copy_of))?)),
+            (Rule::WholeCopies, _) => {
+                (Values, Size::sum(self.earlier_on_each(Values, self.originals(id, Op::whole_copy_of))?))
+            }
+            (Rule::Copies, _) => {
+                (Entries, Size::sum(self.earlier_on_each(Entries, self.originals(id, Op::copy_of))?))
+            }
             // Rule: operands decide a value, but not the outcome of a test.
-            (Rule::Made | Rule::MadeEntries, Op::Test { .. }) => return wrong("the operands of a test do not decide it"),
+            (Rule::Made | Rule::MadeEntries, Op::Test { .. }) => {
+                return wrong("the operands of a test do not decide it");
+            }
             (Rule::Made, _) => (Values, self.earlier(Operands, id)?),
             (Rule::MadeEntries, _) => (Entries, self.earlier(Operands, id)?.bracketed() * measures.cells(id)),
             // Rule: the integers from -b to a.
-            (Rule::Range, _) if sorts.is_integer(id) => (Entries, one_more(measures.of(id, Measure::Above) + measures.of(id, Measure::Below))),
-            // Rule: each entry comes from one entry of each operand.
-            (Rule::Entrywise, Op::Negate(_) | Op::Binary(Add | Subtract | Multiply | Divide, ..)) => {
-                (Entries, Size::product(self.earlier_on_each(Entries, op.operands())?.into_iter().map(Size::bracketed)))
+            (Rule::Range, _) if sorts.is_integer(id) => {
+                (Entries, one_more(measures.of(id, Measure::Above) + measures.of(id, Measure::Below)))
             }
+            // Rule: each entry comes from one entry of each operand.
+            (Rule::Entrywise, Op::Negate(_) | Op::Binary(Add | Subtract | Multiply | Divide, ..)) => (
+                Entries,
+                Size::product(self.earlier_on_each(Entries, op.operands())?.into_iter().map(Size::bracketed)),
+            ),
             (Rule::Lattice, _) => (Entries, self.lattice(id)?),
             (Rule::Monomials, _) => (Entries, self.monomials(id)?),
             // These read other passes than the current one.
-            (Rule::Cut, Op::Pass(_) | Op::Stop(_) | Op::Took(_) | Op::Carried { .. } | Op::Last(_)) => return wrong("its operands do not decide it"),
+            (Rule::Cut, Op::Pass(_) | Op::Stop(_) | Op::Took(_) | Op::Carried { .. } | Op::Last(_)) => {
+                return wrong("its operands do not decide it");
+            }
             (Rule::Cut, _) => (Operands, self.cost_of_cut(id, &fact.cut)?),
             _ => return wrong("its rule does not apply to it"),
         })
@@ -153,16 +174,21 @@ impl<'g> Counts<'g> {
     fn generators(&self, id: Id, parts: &dyn Fn(Id) -> Option<Vec<Id>>) -> Checked<Vec<Id>> {
         let reached = self.followed(id, parts);
         let is_in_earlier_loop = |&id: &Id| self.is_known(id) && self.measures.graph[id].home.is_some();
-        require!(!reached.iter().any(is_in_earlier_loop), "it is built up in a loop that began before its round");
+        require!(
+            !reached.iter().any(is_in_earlier_loop),
+            "it is built up in a loop that began before its round"
+        );
         Ok(reached.into_iter().filter(|&id| parts(id).is_none()).collect())
     }
 
     /// Rule: a sum of at most H signed generators, out of g, gives each a coefficient from -H to H.
     fn lattice(&self, id: Id) -> Checked<Size> {
         let (graph, sorts) = (self.measures.graph, self.measures.sorts);
-        let ends = self.generators(id, &|id| sorts.summands(&graph[id].op).filter(|_| !sorts.is_integer(id)))?;
+        let ends =
+            self.generators(id, &|id| sorts.summands(&graph[id].op).filter(|_| !sorts.is_integer(id)))?;
         let (integers, others): (Vec<Id>, Vec<Id>) = ends.into_iter().partition(|&id| sorts.is_integer(id));
-        let generators = Size::sum(self.earlier_on_each(Count::Entries, others)?) + Size::number(integers.len().min(1));
+        let generators =
+            Size::sum(self.earlier_on_each(Count::Entries, others)?) + Size::number(integers.len().min(1));
         Ok(coefficient_lists(self.measures.of(id, Measure::Summands), &generators))
     }
 

@@ -36,7 +36,12 @@ pub struct Denominator(BTreeMap<Atom, Size>);
 
 impl FromIterator<(Atom, Size)> for Denominator {
     fn from_iter<Powers: IntoIterator<Item = (Atom, Size)>>(powers: Powers) -> Self {
-        Self(powers.into_iter().filter(|(atom, exponent)| !atom.weight.is_zero() && !exponent.is_zero()).collect())
+        Self(
+            powers
+                .into_iter()
+                .filter(|(atom, exponent)| !atom.weight.is_zero() && !exponent.is_zero())
+                .collect(),
+        )
     }
 }
 
@@ -92,6 +97,9 @@ impl Denominator {
 
     /// Something that `other` can be multiplied by to become a multiple of it.
     pub fn beyond(&self, other: &Self) -> Self {
-        self.atom_by_atom(other, |a, b| if b.is_bounded() && a.is_at_most(&b) { Size::zero() } else { a.less(&b) })
+        self.atom_by_atom(
+            other,
+            |a, b| if b.is_bounded() && a.is_at_most(&b) { Size::zero() } else { a.less(&b) },
+        )
     }
 }

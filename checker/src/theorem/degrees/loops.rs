@@ -18,13 +18,19 @@ struct Induction<'i> {
 
 impl Denominators<'_> {
     /// The members of the group of `carried`, and their denominators on every pass and after the last.
-    pub(super) fn by_induction(&self, carried: Id, repeat: LoopId, context: InForce) -> (Vec<Id>, Vec<Denominator>) {
+    pub(super) fn by_induction(
+        &self,
+        carried: Id,
+        repeat: LoopId,
+        context: InForce,
+    ) -> (Vec<Id>, Vec<Denominator>) {
         let graph = self.measures.graph;
         let inside = |id: Id| {
             self.measures.allowance.pay(1);
             graph[id].op.inflows().into_iter().filter(|&source| graph.belongs_to(source, repeat)).collect()
         };
-        let group = Group::of(carried, inside, |id| matches!(graph[id].op, Op::Carried { of, .. } if of == repeat));
+        let group =
+            Group::of(carried, inside, |id| matches!(graph[id].op, Op::Carried { of, .. } if of == repeat));
         let induction = Induction { denominators: self, context, group, repeat };
         let firsts = induction.operands(0, context);
         let first = Denominator::common_multiple(&firsts);
@@ -41,7 +47,8 @@ impl Induction<'_> {
     /// The denominators of the members' first values for `position` 0, and of their next values for 1.
     fn operands(&self, position: usize, context: InForce) -> Vec<Denominator> {
         let graph = self.denominators.measures.graph;
-        let operands: Vec<Id> = self.group.members.iter().map(|&member| graph[member].op.operands()[position]).collect();
+        let operands: Vec<Id> =
+            self.group.members.iter().map(|&member| graph[member].op.operands()[position]).collect();
         self.denominators.of_each(&operands, context)
     }
 
@@ -79,7 +86,8 @@ impl Induction<'_> {
                 return None;
             }
             let pairs = steady.iter().cloned().zip(nexts);
-            let widened: Vec<Denominator> = pairs.map(|(old, next)| Denominator::common_multiple(&[old, next])).collect();
+            let widened: Vec<Denominator> =
+                pairs.map(|(old, next)| Denominator::common_multiple(&[old, next])).collect();
             if widened == steady {
                 return Some(steady);
             }
@@ -110,8 +118,9 @@ impl Induction<'_> {
         let changing = next.only(|atom| self.changes_with_the_pass(atom)).weight();
         let constant = next.only(|atom| !self.changes_with_the_pass(atom) && *atom != x).beyond(first);
         let factors = self.passes() * next.exponent(&x).power(&self.passes());
-        (changing.is_bounded() && !changing.mentions(&self.unknown()))
-            .then(|| first.times(&constant.power(&factors)).times(&self.accumulated(changing * factors).into()))
+        (changing.is_bounded() && !changing.mentions(&self.unknown())).then(|| {
+            first.times(&constant.power(&factors)).times(&self.accumulated(changing * factors).into())
+        })
     }
 
     /// Rule (step of the weight): as for a steady weight, but a pass takes the weight X to a X + c.

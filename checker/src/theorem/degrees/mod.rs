@@ -41,12 +41,23 @@ impl<'g> Degrees<'g> {
         let is_learned = |id: &Id| measures.sorts.is_learned(*id);
         let divides_by_a_parameter = |op: &Op| match op {
             Op::Binary(Operator::Divide, _, divisor) => is_learned(divisor),
-            Op::Binary(Operator::Power, base, exponent) => is_learned(base) && !measures.of(*exponent, Measure::Below).is_zero(),
+            Op::Binary(Operator::Power, base, exponent) => {
+                is_learned(base) && !measures.of(*exponent, Measure::Below).is_zero()
+            }
             Op::Builtin(Builtin::Inverse, matrix) => is_learned(&matrix[0]),
             _ => false,
         };
-        let [both_sides, one_side] = [false, true].map(|names_the_side| Denominators { measures, names_the_side, outright: Context::outright() });
-        Self { measures, both_sides, one_side, quotients: spread(measures.graph, Op::inflows, divides_by_a_parameter) }
+        let [both_sides, one_side] = [false, true].map(|names_the_side| Denominators {
+            measures,
+            names_the_side,
+            outright: Context::outright(),
+        });
+        Self {
+            measures,
+            both_sides,
+            one_side,
+            quotients: spread(measures.graph, Op::inflows, divides_by_a_parameter),
+        }
     }
 
     pub fn of_test(&self, test: Id, variant: Variant) -> Size {
@@ -54,7 +65,9 @@ impl<'g> Degrees<'g> {
         let denominators = match variant {
             Variant::BothSides => &self.both_sides,
             Variant::OneSide => &self.one_side,
-            Variant::EachEntry => return Size::sum(sides.into_iter().map(|side| self.measures.of(side, Measure::Degree))),
+            Variant::EachEntry => {
+                return Size::sum(sides.into_iter().map(|side| self.measures.of(side, Measure::Degree)));
+            }
         };
         Denominator::common_multiple(&denominators.of_each(&sides, &denominators.outright)).weight()
     }
@@ -92,7 +105,9 @@ impl Denominators<'_> {
             });
         }
         let found = context.get(&id).filter(|found| allowance.pay_for_symbols(found.symbols()));
-        found.unwrap_or_else(|| Atom { polynomial: Polynomial::One, weight: Size::Unbounded, home: None }.into())
+        found.unwrap_or_else(|| {
+            Atom { polynomial: Polynomial::One, weight: Size::Unbounded, home: None }.into()
+        })
     }
 
     /// An atom that is made from the node `id`, and so belongs to its loops.
@@ -104,24 +119,36 @@ impl Denominators<'_> {
         let (op, measures) = (&self.measures.graph[id].op, self.measures);
         match (op, &self.of_each(&op.inflows(), context)[..]) {
             // Rule: a parameter times 1 has degree 1.
-            (Op::Parameter { .. }, _) => Atom { polynomial: Polynomial::One, weight: Size::one(), home: None }.into(),
-            (Op::Binary(Operator::Multiply | Operator::MatrixProduct, ..) | Op::Builtin(Builtin::Dot, _), [a, b]) => a.times(b),
+            (Op::Parameter { .. }, _) => {
+                Atom { polynomial: Polynomial::One, weight: Size::one(), home: None }.into()
+            }
+            (
+                Op::Binary(Operator::Multiply | Operator::MatrixProduct, ..) | Op::Builtin(Builtin::Dot, _),
+                [a, b],
+            ) => a.times(b),
             (Op::Builtin(Builtin::Sumsq, _), [a]) => a.times(a),
             // Rule: each term of a determinant is a product of one entry from each row.
             (Op::Builtin(Builtin::Det, matrix), [a]) => a.power(&measures.of(matrix[0], Measure::Rows)),
             // Rule: for M = N / D, the inverse is D adj(N) / det(N).
-            (Op::Builtin(Builtin::Inverse, matrix), [a]) => {
-                self.atom(Polynomial::Determinant, matrix[0], a.weight() * measures.of(matrix[0], Measure::Rows))
-            }
+            (Op::Builtin(Builtin::Inverse, matrix), [a]) => self.atom(
+                Polynomial::Determinant,
+                matrix[0],
+                a.weight() * measures.of(matrix[0], Measure::Rows),
+            ),
             // Rule: (A / a) / (B / b) = A b / (a B), and b cancels what it shares with a.
-            (Op::Binary(Operator::Divide, _, divisor), [a, b]) => a.beyond(b).times(&self.atom(Polynomial::Numerator, *divisor, b.weight())),
+            (Op::Binary(Operator::Divide, _, divisor), [a, b]) => {
+                a.beyond(b).times(&self.atom(Polynomial::Numerator, *divisor, b.weight()))
+            }
             // Rule: (A / a)^e has the denominator a^e, or A^-e if e is negative.
             (Op::Binary(Operator::Power, base, exponent), [a]) => Denominator::common_multiple(&[
                 a.power(&measures.of(*exponent, Measure::Above)),
-                self.atom(Polynomial::Numerator, *base, a.weight()).power(&measures.of(*exponent, Measure::Below)),
+                self.atom(Polynomial::Numerator, *base, a.weight())
+                    .power(&measures.of(*exponent, Measure::Below)),
             ]),
             // Rule: only one side is taken, so what it has beyond a common divisor is one polynomial.
-            (Op::Choose { .. }, [a, b]) if self.names_the_side && !a.beyond(b).is_empty() && !b.beyond(a).is_empty() => {
+            (Op::Choose { .. }, [a, b])
+                if self.names_the_side && !a.beyond(b).is_empty() && !b.beyond(a).is_empty() =>
+            {
                 let common = a.common_divisor(b);
                 let weight = a.beyond(&common).weight().join(b.beyond(&common).weight());
                 common.times(&self.atom(Polynomial::TakenSide, id, weight))

@@ -62,7 +62,9 @@ impl Translation<'_> {
     fn test(&mut self, left: &Expr, comparison: Comparison, right: &Expr) -> Checked<Id> {
         let (left, right) = (self.expression(left)?, self.expression(right)?);
         if let (Some(a), Some(b)) = (self.graph.number(left), self.graph.number(right)) {
-            self.pay(((words(a.numer()) + words(a.denom())) * (words(b.numer()) + words(b.denom()))) as usize)?;
+            self.pay(
+                ((words(a.numer()) + words(a.denom())) * (words(b.numer()) + words(b.denom()))) as usize,
+            )?;
             return Ok(self.make(Op::Boolean(comparison.holds(compare(a, b)))));
         }
         let is_equality = matches!(comparison, Comparison::Equal | Comparison::Unequal);
@@ -80,7 +82,8 @@ impl Translation<'_> {
 
     /// Rule: one cell, read where it was just written, is what was written.
     pub fn read(&mut self, matrix: Id, places: Vec<Id>) -> Id {
-        let is_one_cell = places.iter().all(|&place| matches!(self.graph[place].op, Op::Number(_) | Op::Counter { .. }));
+        let is_one_cell =
+            places.iter().all(|&place| matches!(self.graph[place].op, Op::Number(_) | Op::Counter { .. }));
         match &self.graph[matrix].op {
             Op::Store { value, places: written, .. } if is_one_cell && *written == places => *value,
             _ => self.make(Op::Index { matrix, places }),

@@ -32,12 +32,17 @@ impl Translation<'_> {
     /// variable, and written back after it.
     pub fn repeat(&mut self, variable: Slot, over: &Sequence, body: &[Statement]) -> Checked<()> {
         let items = match over {
-            Sequence::Range { from, to } => Items::Within(Bounds::Range { from: self.expression(from)?, to: self.expression(to)? }),
-            Sequence::Subsets { of, size } => Items::Within(Bounds::Subsets { of: self.expression(of)?, size: self.expression(size)? }),
+            Sequence::Range { from, to } => {
+                Items::Within(Bounds::Range { from: self.expression(from)?, to: self.expression(to)? })
+            }
+            Sequence::Subsets { of, size } => {
+                Items::Within(Bounds::Subsets { of: self.expression(of)?, size: self.expression(size)? })
+            }
             Sequence::Entries(vector) => Items::EntriesOf(self.expression(vector)?),
         };
         let written = self.written_in(body)?;
-        let set_aside: Vec<SetAside> = written.keys().filter_map(|&slot| self.only_cell(slot, &written)).collect();
+        let set_aside: Vec<SetAside> =
+            written.keys().filter_map(|&slot| self.only_cell(slot, &written)).collect();
         for SetAside { slot, matrix, places } in &set_aside {
             let cell = self.read(*matrix, places.clone());
             self.frame.set(*slot, cell);
@@ -72,14 +77,19 @@ impl Translation<'_> {
             matches!(self.graph[value].op, Op::Counter { .. }).then_some(value)
         };
         let places = indices.into_iter().map(counter).collect::<Option<_>>()?;
-        (is_only && !self.frame.cells.contains(&slot)).then(|| SetAside { slot, matrix: self.frame.value(slot), places })
+        (is_only && !self.frame.cells.contains(&slot)).then(|| SetAside {
+            slot,
+            matrix: self.frame.value(slot),
+            places,
+        })
     }
 
     fn passes(&mut self, variable: Slot, items: Items, written: &Written, body: &[Statement]) -> Checked<()> {
         self.pay(self.frame.variables())?;
         let before = self.frame.values.clone();
         let (repeat, counter, item) = self.begin(items)?;
-        let carried: Values = written.iter().map(|(&slot, uses)| (slot, self.carry(repeat, slot, uses))).collect();
+        let carried: Values =
+            written.iter().map(|(&slot, uses)| (slot, self.carry(repeat, slot, uses))).collect();
         let condition_outside = std::mem::replace(&mut self.frame.condition, TRUE);
         let exits_outside = std::mem::take(&mut self.frame.exits);
         self.frame.set(variable, item);
@@ -106,7 +116,13 @@ impl Translation<'_> {
         };
         let repeat = LoopId(self.graph.loops.len());
         let pass = self.fresh_in(Some(repeat), Op::Pass(repeat));
-        self.graph.loops.push(Loop { parent: self.site, bounds, pass, stop: pass, exit_conditions: Vec::new() });
+        self.graph.loops.push(Loop {
+            parent: self.site,
+            bounds,
+            pass,
+            stop: pass,
+            exit_conditions: Vec::new(),
+        });
         self.site = Some(repeat);
         let counter = self.fresh(match bounds {
             Bounds::Range { from, .. } => Op::Counter { of: repeat, pass, first: from },
@@ -114,7 +130,9 @@ impl Translation<'_> {
         });
         Ok(match items {
             Items::Within(_) => (repeat, counter, counter),
-            Items::EntriesOf(matrix) => (repeat, counter, self.make(Op::Index { matrix, places: vec![counter] })),
+            Items::EntriesOf(matrix) => {
+                (repeat, counter, self.make(Op::Index { matrix, places: vec![counter] }))
+            }
         })
     }
 
@@ -163,13 +181,18 @@ impl Translation<'_> {
     /// Rule: if each pass writes only the row of its counter, then at the top of that pass this row is still as
     /// it was before the loop. The same holds for columns, and for the entries of a vector.
     fn read_from_before(&mut self, carried: Id, counter: Id) -> Checked<()> {
-        let (&Op::Carried { first, .. }, Op::Counter { .. }) = (&self.graph[carried].op, &self.graph[counter].op) else { return Ok(()) };
+        let (&Op::Carried { first, .. }, Op::Counter { .. }) =
+            (&self.graph[carried].op, &self.graph[counter].op)
+        else {
+            return Ok(());
+        };
         let Some(writes) = self.writes_to(carried) else { return Ok(()) };
         self.pay(writes.len() * (self.graph.nodes.len() - carried.0) / 64)?;
         for node in &mut self.graph.nodes[carried.0..] {
             let Op::Index { matrix, places } = &mut node.op else { continue };
             let is_counters = |axis: usize| {
-                places[axis] == counter && writes.iter().all(|write| write.len() == places.len() && write[axis] == counter)
+                places[axis] == counter
+                    && writes.iter().all(|write| write.len() == places.len() && write[axis] == counter)
             };
             if *matrix == carried && (0..places.len()).any(is_counters) {
                 *matrix = first;
@@ -184,7 +207,8 @@ impl Translation<'_> {
         self.site = self.graph[repeat].parent;
         self.graph.loops[repeat.0].stop = self.fresh_in(self.site, Op::Stop(repeat));
         if exits.iter().any(|(_, exit)| !matches!(exit, Exit::Continue(_))) {
-            self.graph.loops[repeat.0].exit_conditions = exits.iter().map(|(condition, _)| *condition).collect();
+            self.graph.loops[repeat.0].exit_conditions =
+                exits.iter().map(|(condition, _)| *condition).collect();
         }
         let (mut lasts, mut breaks) = (HashMap::new(), Vec::new());
         for (_, exit) in exits {
@@ -201,7 +225,10 @@ impl Translation<'_> {
         }
         for (slot, &at_top) in carried {
             self.pay(breaks.len())?;
-            let ways = breaks.iter().filter_map(|(took, values)| Some((*took, *values.get(slot)?))).chain([(TRUE, at_top)]);
+            let ways = breaks
+                .iter()
+                .filter_map(|(took, values)| Some((*took, *values.get(slot)?)))
+                .chain([(TRUE, at_top)]);
             let ways = ways.map(|(took, value)| (took, self.last(repeat, value, &mut lasts))).collect();
             let value = self.first_of(ways).unwrap_or(at_top);
             self.frame.set(*slot, value);

@@ -27,9 +27,15 @@ pub(super) struct Translation<'p> {
 
 /// Rule: a constant is a number if it is `fixed`, a letter if it is among `letters`, and else its definition.
 /// The last node tests the result against a threshold, which is part of the instance.
-pub fn translate(program: &Program, letters: &[String], fixed: &BTreeMap<&str, BigRational>, meter: &Meter) -> Checked<Graph> {
+pub fn translate(
+    program: &Program,
+    letters: &[String],
+    fixed: &BTreeMap<&str, BigRational>,
+    meter: &Meter,
+) -> Checked<Graph> {
     let (graph, globals, made) = Default::default();
-    let mut translation = Translation { program, graph, globals, frame: Frame::new(&[]), site: None, line: 0, meter, made };
+    let mut translation =
+        Translation { program, graph, globals, frame: Frame::new(&[]), site: None, line: 0, meter, made };
     for op in [Op::Number(BigRational::zero()), Op::Number(BigRational::one()), Op::Boolean(true)] {
         translation.make(op);
     }
@@ -94,7 +100,9 @@ impl Translation<'_> {
         let op = match op {
             Op::Choose { then, otherwise, .. } if then == otherwise => return then,
             Op::And(TRUE, other) => return other,
-            Op::Binary(Operator::Multiply, ONE, other) | Op::Binary(Operator::Multiply, other, ONE) => return other,
+            Op::Binary(Operator::Multiply, ONE, other) | Op::Binary(Operator::Multiply, other, ONE) => {
+                return other;
+            }
             op => self.folded(&op).unwrap_or(op),
         };
         if let Some(&id) = self.made.get(&op) {
@@ -107,7 +115,11 @@ impl Translation<'_> {
 
     /// Rule: arithmetic on short numbers, and `not` of a literal, is done at once.
     fn folded(&self, op: &Op) -> Option<Op> {
-        let short = |id: Id| self.graph.number(id).filter(|value| value.numer().bits().max(value.denom().bits()) <= MAX_FOLDED_BITS);
+        let short = |id: Id| {
+            self.graph
+                .number(id)
+                .filter(|value| value.numer().bits().max(value.denom().bits()) <= MAX_FOLDED_BITS)
+        };
         Some(match *op {
             Op::Negate(a) => Op::Number(-short(a)?.clone()),
             Op::Binary(Operator::Add, a, b) => Op::Number(short(a)? + short(b)?),

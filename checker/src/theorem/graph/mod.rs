@@ -38,35 +38,72 @@ pub enum Op {
     Boolean(bool),
     /// A `const` that may be any natural number.
     Letter(String),
-    Parameter { rows: Id, cols: Id },
+    Parameter {
+        rows: Id,
+        cols: Id,
+    },
     /// Each entry is one of `domain`, unless that is empty.
-    Input { rows: Id, cols: Id, domain: Vec<Id> },
+    Input {
+        rows: Id,
+        cols: Id,
+        domain: Vec<Id>,
+    },
     Negate(Id),
     Binary(Operator, Id, Id),
     /// `zeros` and `ones` always have two arguments here.
     Builtin(Builtin, Vec<Id>),
     List(Vec<Id>),
     /// The vector of the indices `from..to`.
-    Span { from: Id, to: Id },
-    Index { matrix: Id, places: Vec<Id> },
+    Span {
+        from: Id,
+        to: Id,
+    },
+    Index {
+        matrix: Id,
+        places: Vec<Id>,
+    },
     /// `matrix`, with `value` written at `places`.
-    Store { matrix: Id, value: Id, places: Vec<Id> },
+    Store {
+        matrix: Id,
+        value: Id,
+        places: Vec<Id>,
+    },
     /// One place in the inlined text. Equal tests at two places are two nodes.
-    Test { left: Id, right: Id, is_equality: bool },
+    Test {
+        left: Id,
+        right: Id,
+        is_equality: bool,
+    },
     Not(Id),
     /// The right operand is computed only if the left does not decide.
     And(Id, Id),
     Or(Id, Id),
     /// Only the side that is taken need have been computed.
-    Choose { condition: Id, then: Id, otherwise: Id },
+    Choose {
+        condition: Id,
+        then: Id,
+        otherwise: Id,
+    },
     /// How many passes of the loop have finished.
     Pass(LoopId),
     /// The variable of a loop over `first..`, which is `first + pass`.
-    Counter { of: LoopId, pass: Id, first: Id },
+    Counter {
+        of: LoopId,
+        pass: Id,
+        first: Id,
+    },
     /// The variable of a loop over `subsets(of, size)`.
-    Subset { pass: Id, of: Id, size: Id },
+    Subset {
+        pass: Id,
+        of: Id,
+        size: Id,
+    },
     /// A variable at the top of a pass: `first` on pass 0, and else what `next` was on the pass before.
-    Carried { of: LoopId, first: Id, next: Id },
+    Carried {
+        of: LoopId,
+        first: Id,
+        next: Id,
+    },
     /// The pass at which the loop ended. If it ran to its end, that is its number of passes.
     Stop(LoopId),
     /// Whether the loop ended by one particular `break` or `return`.
@@ -170,7 +207,10 @@ impl Op {
 }
 
 /// `start`, and all that `next` leads to from there, each once, nearest first.
-pub fn reachable<T: Clone + Eq + Hash>(start: impl IntoIterator<Item = T>, mut next: impl FnMut(&T) -> Vec<T>) -> Vec<T> {
+pub fn reachable<T: Clone + Eq + Hash>(
+    start: impl IntoIterator<Item = T>,
+    mut next: impl FnMut(&T) -> Vec<T>,
+) -> Vec<T> {
     let mut seen = HashSet::new();
     let mut found: Vec<T> = start.into_iter().filter(|item| seen.insert(item.clone())).collect();
     let mut done = 0;

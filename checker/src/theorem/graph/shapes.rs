@@ -37,17 +37,23 @@ impl Graph {
         let picked = |place: &Id| Some(of(place).rows).filter(|_| of(place).cols == SCALAR.cols);
         match op {
             Op::Number(_) | Op::Letter(_) | Op::Counter { .. } | Op::Binary(Operator::Power, ..) => SCALAR,
-            Op::Builtin(Builtin::Sum | Builtin::Sumsq | Builtin::Dot | Builtin::Trace | Builtin::Det, _) => SCALAR,
+            Op::Builtin(Builtin::Sum | Builtin::Sumsq | Builtin::Dot | Builtin::Trace | Builtin::Det, _) => {
+                SCALAR
+            }
             Op::Parameter { rows, cols } | Op::Input { rows, cols, .. } => sized(rows, cols),
             Op::Builtin(Builtin::Zeros | Builtin::Ones, sizes) => sized(&sizes[0], &sizes[1]),
             Op::Builtin(Builtin::Identity, size) => sized(&size[0], &size[0]),
             Op::Builtin(Builtin::Inverse, matrix) => of(&matrix[0]),
-            Op::Builtin(Builtin::Transpose, matrix) => Shape { rows: of(&matrix[0]).cols, cols: of(&matrix[0]).rows },
+            Op::Builtin(Builtin::Transpose, matrix) => {
+                Shape { rows: of(&matrix[0]).cols, cols: of(&matrix[0]).rows }
+            }
             Op::Store { matrix, .. } | Op::Negate(matrix) => of(matrix),
             Op::Binary(Operator::Add | Operator::Subtract | Operator::Divide, left, _) => of(left),
             Op::Binary(Operator::Multiply, left, right) if of(left) == SCALAR => of(right),
             Op::Binary(Operator::Multiply, left, right) if of(right) == SCALAR => of(left),
-            Op::Binary(Operator::MatrixProduct, left, right) => Shape { rows: of(left).rows, cols: of(right).cols },
+            Op::Binary(Operator::MatrixProduct, left, right) => {
+                Shape { rows: of(left).rows, cols: of(right).cols }
+            }
             Op::Span { from: ZERO, to } => sized(to, &ONE),
             Op::Span { .. } => Shape { cols: SCALAR.cols, ..own },
             Op::Subset { size, .. } => sized(size, &ONE),

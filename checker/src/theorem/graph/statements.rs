@@ -66,10 +66,11 @@ impl Translation<'_> {
     pub fn call(&mut self, function: &Function, arguments: &[Id]) -> Checked<Id> {
         let caller = std::mem::replace(&mut self.frame, Frame::new(arguments));
         self.block(&function.body)?;
-        let returns = std::mem::replace(&mut self.frame, caller).exits.into_iter().filter_map(|exit| match exit {
-            (condition, Exit::Return(value)) => Some((condition, value)),
-            _ => None,
-        });
+        let returns =
+            std::mem::replace(&mut self.frame, caller).exits.into_iter().filter_map(|exit| match exit {
+                (condition, Exit::Return(value)) => Some((condition, value)),
+                _ => None,
+            });
         Ok(self.first_of(returns.collect()).unwrap_or(ZERO))
     }
 
@@ -92,7 +93,9 @@ impl Translation<'_> {
     fn statement(&mut self, statement: &StatementKind) -> Checked<()> {
         match statement {
             StatementKind::Let(slot, value) => self.assign(*slot, &[], None, value)?,
-            StatementKind::Assign { target, indices, operator, value } => self.assign(*target, indices, *operator, value)?,
+            StatementKind::Assign { target, indices, operator, value } => {
+                self.assign(*target, indices, *operator, value)?
+            }
             StatementKind::If { arms, otherwise } => self.branches(arms, otherwise)?,
             StatementKind::For { variable, over, body } => self.repeat(*variable, over, body)?,
             StatementKind::Break => self.frame.leave(Exit::Break),
@@ -107,7 +110,13 @@ impl Translation<'_> {
         Ok(())
     }
 
-    fn assign(&mut self, slot: Slot, indices: &[Index], operator: Option<Operator>, value: &Expr) -> Checked<()> {
+    fn assign(
+        &mut self,
+        slot: Slot,
+        indices: &[Index],
+        operator: Option<Operator>,
+        value: &Expr,
+    ) -> Checked<()> {
         let matrix = self.frame.value(slot);
         let is_whole = indices.is_empty() || self.frame.cells.contains(&slot);
         let places = if is_whole { Vec::new() } else { self.places(matrix, indices)? };

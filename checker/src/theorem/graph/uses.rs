@@ -39,7 +39,9 @@ pub fn in_block<'p>(statements: &'p [Statement], uses: &mut Vec<Use<'p>>) {
             }
             StatementKind::For { over, body, .. } => {
                 match over {
-                    Sequence::Range { from: a, to: b } | Sequence::Subsets { of: a, size: b } => in_each([a, b], uses),
+                    Sequence::Range { from: a, to: b } | Sequence::Subsets { of: a, size: b } => {
+                        in_each([a, b], uses)
+                    }
                     Sequence::Entries(vector) => in_expression(vector, uses),
                 }
                 in_block(body, uses);
@@ -66,8 +68,12 @@ fn in_expression<'p>(expr: &'p Expr, uses: &mut Vec<Use<'p>>) {
         }
         ExprKind::Negate(inner) | ExprKind::Not(inner) => in_expression(inner, uses),
         ExprKind::Compare(left, _, right) => in_each([&**left, right], uses),
-        ExprKind::Chain(first, rest) => in_each([&**first].into_iter().chain(rest.iter().map(|(_, next)| next)), uses),
-        ExprKind::List(parts) | ExprKind::Call(_, parts) | ExprKind::All(parts) | ExprKind::Any(parts) => in_each(parts, uses),
+        ExprKind::Chain(first, rest) => {
+            in_each([&**first].into_iter().chain(rest.iter().map(|(_, next)| next)), uses)
+        }
+        ExprKind::List(parts) | ExprKind::Call(_, parts) | ExprKind::All(parts) | ExprKind::Any(parts) => {
+            in_each(parts, uses)
+        }
     }
 }
 

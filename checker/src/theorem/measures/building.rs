@@ -45,7 +45,9 @@ impl Rules<'_> {
         let uses_of_each_operand = match op {
             Op::Parameter { .. } => return Size::one(),
             Op::Binary(Operator::Power, _, exponent) => self.magnitude(*exponent),
-            Op::Builtin(Builtin::Det | Builtin::Inverse, matrix) => self.cells(matrix[0]) * self.of(matrix[0], Measure::Rows),
+            Op::Builtin(Builtin::Det | Builtin::Inverse, matrix) => {
+                self.cells(matrix[0]) * self.of(matrix[0], Measure::Rows)
+            }
             Op::Builtin(Builtin::Sumsq, _) => self.terms(id) * Size::number(2u8),
             _ => self.terms(id),
         };

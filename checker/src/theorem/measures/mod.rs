@@ -134,14 +134,21 @@ impl<'g> Measures<'g> {
     }
 
     fn group(&self, member: Key, repeat: LoopId) -> Group<Key> {
-        let inside = |key: Key| self.rests_on(key).into_iter().filter(|&(id, _)| self.graph.belongs_to(id, repeat)).collect();
-        Group::of(member, inside, |(id, _)| matches!(self.graph[id].op, Op::Carried { of, .. } if of == repeat))
+        let inside = |key: Key| {
+            self.rests_on(key).into_iter().filter(|&(id, _)| self.graph.belongs_to(id, repeat)).collect()
+        };
+        Group::of(
+            member,
+            inside,
+            |(id, _)| matches!(self.graph[id].op, Op::Carried { of, .. } if of == repeat),
+        )
     }
 
     /// The bounds on the members of a group, on every pass and after the last.
     fn by_induction(&self, group: &Group<Key>, repeat: LoopId, context: InForce) -> Vec<Size> {
         let operands = |position: usize, context: InForce| -> Vec<Size> {
-            let bound = |&(id, measure): &Key| self.bound((self.graph[id].op.operands()[position], measure), context);
+            let bound =
+                |&(id, measure): &Key| self.bound((self.graph[id].op.operands()[position], measure), context);
             group.members.iter().map(bound).collect()
         };
         let after_a_pass = |supposed: Vec<Size>| operands(1, &Context::supposing(group, supposed, context));
@@ -163,7 +170,8 @@ impl<'g> Measures<'g> {
         let supposed = vec![base.clone() + Size::letter(unknown.clone()); group.members.len()];
         let next = Size::join_all(after_a_pass(supposed)).less(&base);
         let passes = self.asking(&|key| self.bound(key, context)).passes(repeat);
-        let last = next.linear_in(&unknown).map_or(Size::Unbounded, |line| after_passes(Size::one(), line, passes));
+        let last =
+            next.linear_in(&unknown).map_or(Size::Unbounded, |line| after_passes(Size::one(), line, passes));
         vec![base + last; group.members.len()]
     }
 }

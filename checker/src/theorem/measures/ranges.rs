@@ -57,8 +57,12 @@ impl Rules<'_> {
     /// The d and h for which `high` is written `(x + d) * h` and `low` `x * h`, or both the other way round.
     fn scaled_excess(&self, high: Id, low: Id) -> Option<(Id, Id)> {
         match (&self.graph[high].op, &self.graph[low].op) {
-            (&Op::Binary(Operator::Multiply, a, b), &Op::Binary(Operator::Multiply, c, d)) if a == c => Some((self.excess(b, d)?, a)),
-            (&Op::Binary(Operator::Multiply, a, b), &Op::Binary(Operator::Multiply, c, d)) if b == d => Some((self.excess(a, c)?, b)),
+            (&Op::Binary(Operator::Multiply, a, b), &Op::Binary(Operator::Multiply, c, d)) if a == c => {
+                Some((self.excess(b, d)?, a))
+            }
+            (&Op::Binary(Operator::Multiply, a, b), &Op::Binary(Operator::Multiply, c, d)) if b == d => {
+                Some((self.excess(a, c)?, b))
+            }
             _ => None,
         }
     }
@@ -93,7 +97,9 @@ impl Rules<'_> {
             (Op::Input { domain, .. }, _) if !domain.is_empty() => self.greatest(domain, side),
             (Op::Negate(inner), _) => self.of(*inner, other(side)),
             (Op::Binary(operator, a, b), _) => self.terms(id) * self.binary_range(*operator, *a, *b, side),
-            (Op::Builtin(builtin, arguments), _) => self.terms(id) * self.builtin_range(*builtin, arguments, side),
+            (Op::Builtin(builtin, arguments), _) => {
+                self.terms(id) * self.builtin_range(*builtin, arguments, side)
+            }
             (Op::Span { to, .. }, Above) => self.of(*to, Above),
             (Op::Span { from, .. } | Op::Counter { first: from, .. }, Below) => self.of(*from, Below),
             // A counter is a whole number below the end of its range.
@@ -127,7 +133,8 @@ impl Rules<'_> {
             // Rule: a negative power of an integer is at most 1 in magnitude, and of anything else unbounded.
             Operator::Power => {
                 let magnitude = self.magnitude(a).power(&self.of(b, Above));
-                let (base_is_not_negative, may_invert) = (self.of(a, Below).is_zero(), !self.of(b, Below).is_zero());
+                let (base_is_not_negative, may_invert) =
+                    (self.of(a, Below).is_zero(), !self.of(b, Below).is_zero());
                 if may_invert && !self.sorts.is_integer(a) {
                     Size::Unbounded
                 } else if side == Below && base_is_not_negative {
@@ -147,7 +154,8 @@ impl Rules<'_> {
             (Builtin::Sumsq, Above) => self.product(x[0], x[0], Above),
             // Rule: |a xor b| ≤ |a| + |b|, and it is negative only if a or b is.
             (Builtin::Xor, _) => {
-                let (magnitude, negatives) = (self.magnitude(x[0]) + self.magnitude(x[1]), self.total(x, Below));
+                let (magnitude, negatives) =
+                    (self.magnitude(x[0]) + self.magnitude(x[1]), self.total(x, Below));
                 if side == Below && negatives.is_zero() { Size::zero() } else { magnitude }
             }
             // `range` has dealt with the copies.
@@ -165,8 +173,12 @@ impl Rules<'_> {
 
     pub fn rows(&self, id: Id) -> Size {
         match &self.graph[id].op {
-            Op::Parameter { rows, .. } | Op::Input { rows, .. } | Op::Subset { size: rows, .. } => self.of(*rows, Above),
-            Op::Builtin(Builtin::Zeros | Builtin::Ones | Builtin::Identity, sizes) => self.of(sizes[0], Above),
+            Op::Parameter { rows, .. } | Op::Input { rows, .. } | Op::Subset { size: rows, .. } => {
+                self.of(*rows, Above)
+            }
+            Op::Builtin(Builtin::Zeros | Builtin::Ones | Builtin::Identity, sizes) => {
+                self.of(sizes[0], Above)
+            }
             Op::Span { from, to } => self.difference(*to, *from),
             Op::List(items) => Size::number(items.len()),
             // A place picks a row for each of its entries. One place alone gives a column, even from a row.
@@ -181,7 +193,9 @@ impl Rules<'_> {
     pub fn cols(&self, id: Id) -> Size {
         match &self.graph[id].op {
             Op::Parameter { cols, .. } | Op::Input { cols, .. } => self.of(*cols, Above),
-            Op::Builtin(Builtin::Zeros | Builtin::Ones | Builtin::Identity, sizes) => self.of(sizes[sizes.len() - 1], Above),
+            Op::Builtin(Builtin::Zeros | Builtin::Ones | Builtin::Identity, sizes) => {
+                self.of(sizes[sizes.len() - 1], Above)
+            }
             // Each item of a list is a row, however many entries it has.
             Op::List(items) => items.iter().map(|&item| self.cells(item)).fold(Size::one(), Size::join),
             Op::Index { places, .. } => places.get(1).map_or_else(Size::one, |&place| self.cells(place)),
@@ -195,8 +209,12 @@ impl Rules<'_> {
     /// Rule: these have the shape of an operand. What remains has one entry on this axis.
     fn kept_extent(&self, op: &Op, axis: Measure) -> Size {
         match op {
-            Op::Binary(Operator::Multiply, a, b) | Op::Choose { then: a, otherwise: b, .. } => self.greatest(&[*a, *b], axis),
-            Op::Binary(Operator::Add | Operator::Subtract | Operator::Divide, first, _) => self.of(*first, axis),
+            Op::Binary(Operator::Multiply, a, b) | Op::Choose { then: a, otherwise: b, .. } => {
+                self.greatest(&[*a, *b], axis)
+            }
+            Op::Binary(Operator::Add | Operator::Subtract | Operator::Divide, first, _) => {
+                self.of(*first, axis)
+            }
             Op::Store { matrix, .. } | Op::Negate(matrix) | Op::Last(matrix) => self.of(*matrix, axis),
             Op::Builtin(Builtin::Inverse, matrix) => self.of(matrix[0], axis),
             _ => Size::one(),

@@ -43,7 +43,10 @@ type Term = (Monomial, BigUint);
 pub enum Size {
     Unbounded,
     /// Its terms have distinct monomials, highest degree first.
-    Sum { terms: Rc<[Term]>, symbols: u64 },
+    Sum {
+        terms: Rc<[Term]>,
+        symbols: u64,
+    },
 }
 
 impl Letter {
@@ -105,7 +108,8 @@ impl Size {
             let degree = monomial.iter().map(|(_, k)| u64::from(*k)).sum();
             *collected.entry((Reverse(degree), monomial)).or_default() += coefficient;
         }
-        let terms: Rc<[Term]> = collected.into_iter().map(|((_, monomial), coefficient)| (monomial, coefficient)).collect();
+        let terms: Rc<[Term]> =
+            collected.into_iter().map(|((_, monomial), coefficient)| (monomial, coefficient)).collect();
         let symbols = terms.iter().map(symbols_in).sum();
         if symbols > MAX_SYMBOLS { Self::Unbounded } else { Self::Sum { terms, symbols } }
     }
@@ -235,7 +239,8 @@ impl Size {
     /// The a and c, both free of `unknown`, for which it is a · `unknown` + c.
     pub fn linear_in(&self, unknown: &Letter) -> Option<(Self, Self)> {
         let factor = (unknown.clone(), 1);
-        let (mut with, without): (Vec<Term>, Vec<Term>) = self.terms().iter().cloned().partition(|(monomial, _)| monomial.contains(&factor));
+        let (mut with, without): (Vec<Term>, Vec<Term>) =
+            self.terms().iter().cloned().partition(|(monomial, _)| monomial.contains(&factor));
         with.iter_mut().for_each(|(monomial, _)| monomial.retain(|other| *other != factor));
         let (a, c) = (Self::from_terms(with), Self::from_terms(without));
         (self.is_bounded() && !a.mentions(unknown) && !c.mentions(unknown)).then_some((a, c))
@@ -265,7 +270,8 @@ impl Mul for Size {
         if !self.is_bounded() || !other.is_bounded() || pairs > MAX_SYMBOLS {
             return Self::Unbounded;
         }
-        let products = self.terms().iter().flat_map(|a| other.terms().iter().map(move |b| product_of_terms(a, b)));
+        let products =
+            self.terms().iter().flat_map(|a| other.terms().iter().map(move |b| product_of_terms(a, b)));
         products.collect::<Option<Vec<Term>>>().map_or(Self::Unbounded, Self::from_terms)
     }
 }

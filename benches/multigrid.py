@@ -41,10 +41,14 @@ def forward(sweeps: int) -> tuple[str, dict[str, Any]]:
 
 
 def ruge_stueben(system: sparse.csr_matrix, sweeps: int, **options: Any) -> pyamg.MultilevelSolver:
-    return pyamg.ruge_stuben_solver(system, presmoother=forward(sweeps), postsmoother=forward(sweeps), **options)
+    return pyamg.ruge_stuben_solver(
+        system, presmoother=forward(sweeps), postsmoother=forward(sweeps), **options
+    )
 
 
-def two_grid(system: sparse.csr_matrix, prolongation: sparse.csr_matrix, sweeps: int) -> pyamg.MultilevelSolver:
+def two_grid(
+    system: sparse.csr_matrix, prolongation: sparse.csr_matrix, sweeps: int
+) -> pyamg.MultilevelSolver:
     fine, coarse = pyamg.MultilevelSolver.Level(), pyamg.MultilevelSolver.Level()
     fine.A, fine.P, fine.R = system, prolongation, prolongation.T.tocsr()
     coarse.A = (fine.R @ system @ prolongation).tocsr()
@@ -62,7 +66,9 @@ def convergence_factor(solver: pyamg.MultilevelSolver) -> float:
     return float((residuals[-1] / residuals[-1 - MEASURED_CYCLES]) ** (1 / MEASURED_CYCLES))
 
 
-def learned(binary: Path, systems: list[sparse.csr_matrix], flags: list[str]) -> tuple[sparse.csr_matrix, float]:
+def learned(
+    binary: Path, systems: list[sparse.csr_matrix], flags: list[str]
+) -> tuple[sparse.csr_matrix, float]:
     with tempfile.TemporaryDirectory() as name:
         folder, out = Path(name) / "systems", Path(name) / "p.mtx"
         folder.mkdir()
@@ -75,7 +81,9 @@ def learned(binary: Path, systems: list[sparse.csr_matrix], flags: list[str]) ->
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Learned two-grid cycles beside pyamg. Other flags go to gjcheck.")
+    parser = argparse.ArgumentParser(
+        description="Learned two-grid cycles beside pyamg. Other flags go to gjcheck."
+    )
     parser.add_argument("binary", type=Path)
     parser.add_argument("--side", type=int, default=64)
     parser.add_argument("--spread", type=float, default=0.2)
@@ -89,14 +97,19 @@ def main() -> None:
     fresh = systems[TRAINING_SYSTEMS:]
     solvers = {
         "gjcheck, two grids": [two_grid(system, prolongation, sweeps) for system in fresh],
-        "pyamg, two grids": [ruge_stueben(system, sweeps, max_levels=2, coarse_solver="splu") for system in fresh],
+        "pyamg, two grids": [
+            ruge_stueben(system, sweeps, max_levels=2, coarse_solver="splu") for system in fresh
+        ],
         "pyamg, V-cycles": [ruge_stueben(system, sweeps) for system in fresh],
         "pyamg, its default of symmetric sweeps": [pyamg.ruge_stuben_solver(system) for system in fresh],
     }
-    factors = {name: np.mean([convergence_factor(solver) for solver in group]) for name, group in solvers.items()}
+    factors = {
+        name: np.mean([convergence_factor(solver) for solver in group]) for name, group in solvers.items()
+    }
     print(f"learned {prolongation.nnz} weights for {prolongation.shape[1]} coarse points in {seconds:.1f} s")
     for name, factor in factors.items():
-        print(f"{name:40} {factor:.3f} a cycle; gjcheck's over this: {factors['gjcheck, two grids'] / factor:.2f}")
+        ratio = factors["gjcheck, two grids"] / factor
+        print(f"{name:40} {factor:.3f} a cycle; gjcheck's over this: {ratio:.2f}")
 
 
 if __name__ == "__main__":

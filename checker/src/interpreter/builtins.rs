@@ -34,6 +34,9 @@ pub fn call(builtin: Builtin, arguments: &[Value], meter: &Meter) -> Checked<Val
         }
         (Builtin::Xor, [a, b]) => Value::Scalar(whole(integer(a)? ^ integer(b)?)?),
         (Builtin::Log2, [n]) => Value::Scalar(whole(log2(&integer(n)?)?)?),
+        (Builtin::Sqrt | Builtin::Root | Builtin::Exp | Builtin::Log | Builtin::Eigenvalue, _) => {
+            return crate::unreadable("the checker runs only rational arithmetic");
+        }
         _ => return wrong("a wrong number of arguments"),
     })
 }

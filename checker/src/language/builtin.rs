@@ -21,6 +21,11 @@ pub enum Builtin {
     BinomSum,
     Xor,
     Log2,
+    Sqrt,
+    Root,
+    Exp,
+    Log,
+    Eigenvalue,
 }
 
 impl Builtin {
@@ -43,6 +48,11 @@ impl Builtin {
             "binom_sum" => Self::BinomSum,
             "xor" => Self::Xor,
             "log2" => Self::Log2,
+            "sqrt" => Self::Sqrt,
+            "root" => Self::Root,
+            "exp" => Self::Exp,
+            "log" => Self::Log,
+            "eigenvalue" => Self::Eigenvalue,
             _ => return None,
         })
     }
@@ -52,7 +62,7 @@ impl Builtin {
         match self {
             Self::Zeros | Self::Ones => 1..=2,
             Self::Stack => 2..=usize::MAX,
-            Self::Dot | Self::Binom | Self::BinomSum | Self::Xor => 2..=2,
+            Self::Dot | Self::Binom | Self::BinomSum | Self::Xor | Self::Root | Self::Eigenvalue => 2..=2,
             _ => 1..=1,
         }
     }

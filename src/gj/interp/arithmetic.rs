@@ -1,10 +1,23 @@
 //! What the evaluator needs of a kind of scalar.
 
 use super::budget::Budget;
-use super::fault::Step;
+use super::fault::{Fault, Step};
 use crate::gj::lang::Comparison;
 pub use crate::numeric::Operation;
-use crate::numeric::Rational;
+use crate::numeric::{Matrix, Rational};
+
+/// A known exponent with a larger denominator is not taken as a root.
+const MOST_ROOT_IN_A_POWER: u32 = 1000;
+
+/// A function of one scalar that leaves the rational numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Elementary {
+    /// The k-th root, for a k of at least 2, of a number that is not negative.
+    Root(u32),
+    Exp,
+    /// The natural logarithm.
+    Log,
+}
 
 /// Where a result or a test belongs.
 #[derive(Clone, Copy, Debug, Default)]
@@ -33,6 +46,31 @@ pub trait Arithmetic {
         right: &Self::Scalar,
     ) -> Step<Self::Scalar>;
 
+    /// The result is never known: the evaluator has dealt with a known argument whose result is rational.
+    fn elementary(&mut self, _function: Elementary, _argument: &Self::Scalar) -> Step<Self::Scalar> {
+        Err(only_rational())
+    }
+
+    /// A power whose exponent is no known integer. The result is never known.
+    ///
+    /// The base must be positive. A root lets 0 pass, which only adds behaviours to an analysis; an
+    /// arithmetic that runs a program must refuse it.
+    fn real_power(&mut self, base: &Self::Scalar, exponent: &Self::Scalar) -> Step<Self::Scalar> {
+        if let Some((numerator, index)) = self.known(exponent)?.as_ref().and_then(as_power_of_root) {
+            let (root, numerator) =
+                (self.elementary(Elementary::Root(index), base)?, self.constant(&numerator)?);
+            return self.apply(Operation::Power, &root, &numerator);
+        }
+        let logarithm = self.elementary(Elementary::Log, base)?;
+        let product = self.apply(Operation::Multiply, exponent, &logarithm)?;
+        self.elementary(Elementary::Exp, &product)
+    }
+
+    /// Counted from the least. The matrix has at least two rows, and more than `index`. The result is never known.
+    fn eigenvalue(&mut self, _symmetric: &Matrix<Self::Scalar>, _index: usize) -> Step<Self::Scalar> {
+        Err(only_rational())
+    }
+
     /// The value, if it is known without the parameters and inputs.
     fn known(&mut self, scalar: &Self::Scalar) -> Step<Option<Rational>>;
 
@@ -56,6 +94,17 @@ pub trait Arithmetic {
     fn pivot_quality(&self, _scalar: &Self::Scalar) -> Option<f64> {
         None
     }
+}
+
+/// The p and q of an exponent p/q that is taken as the p-th power of a q-th root.
+fn as_power_of_root(exponent: &Rational) -> Option<(Rational, u32)> {
+    let index =
+        u32::try_from(exponent.denominator_ref()).ok().filter(|&index| index <= MOST_ROOT_IN_A_POWER)?;
+    Some((exponent * Rational::from(index), index))
+}
+
+fn only_rational() -> Box<Fault> {
+    Fault::invalid("a root, an exponential, a logarithm or an eigenvalue cannot be used here")
 }
 
 /// An arithmetic that can follow one path.

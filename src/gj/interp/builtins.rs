@@ -1,6 +1,6 @@
 //! The built-ins that make no test.
 
-use super::arithmetic::Arithmetic;
+use super::arithmetic::{Arithmetic, Elementary};
 use super::evaluate::Evaluator;
 use super::fault::{Fault, Step};
 use super::value::Value;
@@ -34,6 +34,11 @@ impl<A: Arithmetic> Evaluator<A> {
             }
             Builtin::Stack => return self.stack(arguments),
             Builtin::Inverse => return Ok(self.inverse(square(first)?)?.into()),
+            Builtin::Sqrt => return self.elementary(Elementary::Root(2), first),
+            Builtin::Root => return self.root(first, last.scalar()?),
+            Builtin::Exp => return self.elementary(Elementary::Exp, first),
+            Builtin::Log => return self.elementary(Elementary::Log, first),
+            Builtin::Eigenvalue => self.eigenvalue(square(first)?, last.scalar()?)?,
             Builtin::Rows => self.whole(first.matrix()?.rows())?,
             Builtin::Cols => self.whole(first.matrix()?.cols())?,
             Builtin::Trace => self.trace(square(first)?)?,

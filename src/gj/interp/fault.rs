@@ -10,6 +10,7 @@ pub type Step<T> = Result<T, Box<Fault>>;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Cause {
     DivisionByZero,
+    OutsideDomain(Domain),
     BrokenAssumption,
     /// A mistake in the program, such as shapes that do not fit.
     Invalid(String),
@@ -18,6 +19,31 @@ pub enum Cause {
     Cancelled,
     /// Only in an analysis: an index or a size has several possible values, each to be tried in turn.
     SeveralValues,
+}
+
+impl Cause {
+    /// Whether the program has no value at these parameters and inputs, though it may have one at others.
+    pub fn is_undefined(&self) -> bool {
+        matches!(self, Self::DivisionByZero | Self::OutsideDomain(_))
+    }
+}
+
+/// The function whose domain a value has left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Domain {
+    Root,
+    Log,
+    Power,
+}
+
+impl Domain {
+    pub fn reason(self) -> &'static str {
+        match self {
+            Self::Root => "a root of a negative number",
+            Self::Log => "the logarithm of a number that is not positive",
+            Self::Power => "a real power of a number that is not positive",
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -86,6 +112,7 @@ impl Fault {
     pub fn to_error(&self, source: &Source) -> Refusal {
         let (kind, reason) = match &self.cause {
             Cause::DivisionByZero => (Kind::Input, "division by zero".into()),
+            Cause::OutsideDomain(domain) => (Kind::Input, domain.reason().into()),
             Cause::BrokenAssumption => (Kind::Input, "the values break this assumption".into()),
             Cause::SeveralValues => (Kind::Input, "this integer has several possible values".into()),
             Cause::Invalid(reason) => (Kind::Input, reason.as_str().into()),

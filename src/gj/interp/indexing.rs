@@ -138,7 +138,7 @@ impl<A: Arithmetic> Evaluator<A> {
         }
     }
 
-    fn position(&mut self, scalar: &A::Scalar, bound: usize, size: usize) -> Step<usize> {
+    pub(super) fn position(&mut self, scalar: &A::Scalar, bound: usize, size: usize) -> Step<usize> {
         let index = self.integer(scalar, "an index")?;
         usize::try_from(&index).ok().filter(|&position| position < bound).ok_or_else(|| {
             Fault::invalid(format!(

@@ -4,7 +4,7 @@ use super::arithmetic::{Arithmetic, Operation};
 use super::evaluate::Evaluator;
 use super::fault::{Cause, Fault, Step};
 use super::value::Value;
-use crate::gj::lang::{Operator, REAL_POWERS};
+use crate::gj::lang::Operator;
 use crate::numeric::{Integer, Matrix};
 use malachite::base::num::arithmetic::traits::DivMod;
 use malachite::base::num::logic::traits::SignificantBits;
@@ -43,14 +43,7 @@ impl<A: Arithmetic> Evaluator<A> {
                 }
                 _ => misfit("it takes two matrices, the left with as many columns as the right has rows"),
             },
-            (Operator::Power, Some(base), Some(exponent)) => {
-                let exponent = self.integer(exponent, "an exponent").map_err(|fault| match fault.cause {
-                    Cause::Invalid(_) => fault.with_help(REAL_POWERS),
-                    _ => fault,
-                })?;
-                let exponent = self.whole(exponent)?;
-                Ok(Value::Scalar(self.arithmetic.apply(Operation::Power, base, &exponent)?))
-            }
+            (Operator::Power, Some(base), Some(exponent)) => self.power(base, exponent).map(Value::Scalar),
             (Operator::Quotient | Operator::Remainder, Some(a), Some(b)) => {
                 let [a, b] = self.integers([a, b], &format!("an operand of `{}`", operator.symbol()))?;
                 if b == 0 {

@@ -21,6 +21,11 @@ pub enum Builtin {
     Log2,
     Det,
     Inverse,
+    Sqrt,
+    Root,
+    Exp,
+    Log,
+    Eigenvalue,
 }
 
 impl Builtin {
@@ -44,6 +49,11 @@ impl Builtin {
             "log2" => (Self::Log2, 1..=1),
             "det" => (Self::Det, 1..=1),
             "inverse" => (Self::Inverse, 1..=1),
+            "sqrt" => (Self::Sqrt, 1..=1),
+            "root" => (Self::Root, 2..=2),
+            "exp" => (Self::Exp, 1..=1),
+            "log" => (Self::Log, 1..=1),
+            "eigenvalue" => (Self::Eigenvalue, 2..=2),
             _ => return None,
         })
     }

@@ -12,7 +12,6 @@ pub mod syntax;
 
 pub use builtin::Builtin;
 pub use program::Program;
-pub use refusals::REAL_POWERS;
 pub use source::{Diagnostic, Source, Span};
 pub use syntax::{Comparison, Measure, Operator, Role};
 

@@ -37,6 +37,9 @@ impl Translation<'_> {
             ExprKind::Call(site, arguments) => {
                 let arguments = self.expressions(arguments)?;
                 return match self.program.callee(site)? {
+                    Callee::Builtin(
+                        Builtin::Sqrt | Builtin::Root | Builtin::Exp | Builtin::Log | Builtin::Eigenvalue,
+                    ) => crate::unreadable("the checker's theorems cover only rational arithmetic"),
                     Callee::Builtin(builtin) => Ok(self.builtin(builtin, arguments)),
                     Callee::Function(id) => self.call(self.program.function(id), &arguments),
                 };

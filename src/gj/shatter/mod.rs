@@ -4,11 +4,9 @@ mod cells;
 mod runner;
 mod search;
 mod tangent;
-mod tree;
 mod variation;
 
 pub use search::{Goal, Searched, search};
-pub use tree::{Block, DecisionTree, Instruction, Operand};
 
 use crate::gj::interp::SizedProgram;
 use crate::gj::lang::Role;

@@ -36,6 +36,8 @@ pub struct Conclusion {
     proved: Vec<Proved>,
     trusted: Vec<String>,
     trusts_unrolling: bool,
+    /// The hypotheses that are needed only if some run fails to finish, in ascending order.
+    about_failing_runs: Vec<Hypothesis>,
 }
 
 impl Conclusion {
@@ -43,6 +45,13 @@ impl Conclusion {
     pub fn suppose(&mut self, condition: impl Into<String>) -> Hypothesis {
         self.hypotheses.push(condition.into());
         Hypothesis(self.hypotheses.len() - 1)
+    }
+
+    /// A condition that is needed only if some run fails to finish, which the evidence has not ruled out.
+    pub fn suppose_of_failing_runs(&mut self, condition: impl Into<String>) -> Hypothesis {
+        let hypothesis = self.suppose(condition);
+        self.about_failing_runs.push(hypothesis);
+        hypothesis
     }
 
     pub fn prove(&mut self, statement: impl Into<String>, under: &[Hypothesis]) {
@@ -63,6 +72,25 @@ impl Conclusion {
     pub fn tie_to_source(&mut self, by: impl Into<String>) {
         self.trusts_unrolling = false;
         self.trust(by);
+    }
+
+    /// For a caller who knows every line at which a run may fail to finish, and has a sentence for each. The
+    /// last hypothesis about such runs lists them. If there are none, no such hypothesis is needed.
+    pub fn locate_failing_runs(&mut self, lines: &[String]) {
+        let hypotheses = std::mem::take(&mut self.about_failing_runs);
+        if lines.is_empty() {
+            hypotheses.into_iter().rev().for_each(|needless| self.withdraw(needless));
+        } else if let Some(last) = hypotheses.last() {
+            self.hypotheses[last.0].extend(lines.iter().map(|line| format!("\n{line}")));
+        }
+    }
+
+    fn withdraw(&mut self, needless: Hypothesis) {
+        self.hypotheses.remove(needless.0);
+        for Proved { under, .. } in &mut self.proved {
+            under.retain(|hypothesis| *hypothesis != needless);
+            under.iter_mut().filter(|later| **later > needless).for_each(|later| later.0 -= 1);
+        }
     }
 
     pub fn trusts_unrolling(&self) -> bool {

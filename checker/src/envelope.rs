@@ -72,6 +72,9 @@ impl Envelope {
         let Ok(kind) = Kind::deserialize(&written.kind) else {
             return unreadable(format!("the kind {:.40} is unknown", written.kind.to_string()));
         };
+        if !written.claims.is_object() {
+            return unreadable("`claims` is not an object, which would name each claim");
+        }
         Ok(Self { version, kind, claims: written.claims, library: library(version, written.library)? })
     }
 

@@ -13,6 +13,9 @@ impl Display for Verified {
             writeln!(out, "The certificate is valid.")?;
         }
         section(out, "Claims", claims("", &envelope.claims))?;
+        if envelope.claims["constants"].as_object().is_some_and(|constants| !constants.is_empty()) {
+            writeln!(out, "  The constants have the values listed, whatever the source gives them.")?;
+        }
         section(out, "Hypotheses", conclusion.hypotheses().map(|(name, text)| format!("{name}: {text}")))?;
         section(out, "Proved", conclusion.proved().iter().map(ToString::to_string))?;
         section(out, "Trusted, not checked", conclusion.trusted().map(String::from))?;

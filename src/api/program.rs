@@ -88,9 +88,11 @@ impl Program {
     ///
     /// # Errors
     ///
-    /// As [`Self::analyze`].
+    /// As [`Self::analyze`], and [`Error::Limit`] if the checker could not verify it.
     pub fn certificate(&self) -> Result<String> {
-        self.compiled(|program| Ok(certificate::bound(program, &prove(program)?).text()))
+        self.compiled(|program| {
+            Ok(certificate::bound(program, &prove(program)?).checked_text(&program.hooks)?)
+        })
     }
 
     fn compiled<T: Send>(&self, work: impl Fn(&SizedProgram) -> Result<T> + Sync) -> Result<T> {

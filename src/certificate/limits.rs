@@ -30,10 +30,11 @@ impl From<Limits> for RecordedLimits {
 const MOST_RAISED: u64 = 10;
 /// And the further steps that each of its bytes buys.
 const STEPS_PER_BYTE: u64 = 100;
+const MOST_STATES: usize = 10_000_000;
 
 impl RecordedLimits {
     /// The limits as recorded, but no higher than keeps the time and memory that a certificate of `bytes`
-    /// can ask for in proportion to it. Every node of a graph is listed, so takes more than a byte.
+    /// can ask for in proportion to it. Every node and every state is listed, so takes more than a byte.
     pub fn granted(self, bytes: usize) -> Limits {
         let default = Limits::default();
         let steps = (default.steps * MOST_RAISED).saturating_add(STEPS_PER_BYTE.saturating_mul(bytes as u64));
@@ -43,7 +44,7 @@ impl RecordedLimits {
             bits: self.max_bits.min(default.bits * MOST_RAISED),
             depth: self.max_depth.min(DEEPEST as usize),
             nodes: self.max_nodes.min(default.nodes.max(bytes.min(1 << 30))),
-            states: self.max_states.clamp(1, 10_000_000),
+            states: self.max_states.clamp(1, default.states.max(bytes.min(MOST_STATES))),
         }
     }
 }

@@ -3,13 +3,13 @@
 
 use super::limits::RecordedLimits;
 use super::{bound, called_files, check, refusal};
-use crate::gj::analysis::prove;
+use crate::gj::analysis::{Proof, SourceLine, prove};
 use crate::gj::interp::{Limits, SizedProgram};
 use crate::gj::lang::Source;
 use crate::hooks::Hooks;
 use crate::numeric::{Rational, parse_exact};
 use crate::refusal::{Refusal, Result, setting};
-use gjcheck_checker::{Envelope, Failure};
+use gjcheck_checker::{Conclusion, Envelope, Failure, Verified};
 use serde::Deserialize;
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -17,8 +17,15 @@ use std::collections::BTreeMap;
 /// The claims that say what the numbers are about. The checker cannot hold them against any evidence.
 const ABOUT_THE_SOURCE: [&str; 3] = ["source", "constants", "assumptions"];
 
+const UNROLLING: &str = "gjcheck's parser and unrolling, which turned the source into evidence again here and \
+                         found the lines at which a run may not finish. The claims were checked on that evidence.";
+
+const CLAIM_LINES: &str =
+    "The source's own `claim` lines. They are no part of these claims, and `gjcheck analyze` judges them.";
+
 pub enum Replayed {
-    Holds,
+    /// With what the new evidence shows. What the stored evidence shows may be false of the source.
+    Holds(Conclusion),
     /// The step that fails.
     Fails(String),
 }
@@ -40,7 +47,7 @@ struct Subject {
 /// A limit that is reached is a refusal, since it says nothing of the claims.
 pub fn replay(
     text: &str,
-    envelope: &Envelope,
+    Verified { envelope, conclusion }: &Verified,
     adjust: impl Fn(Limits) -> Result<Limits>,
     hooks: &Hooks,
 ) -> Result<Replayed> {
@@ -65,12 +72,14 @@ pub fn replay(
     let may_be_looser = !proof.sets.all.is_empty()
         && stored.limits.is_none_or(|recorded| limits.states < recorded.max_states);
     let replayed = fresh.under(&envelope.claims, envelope.version).text();
+    let failing_lines = failing_lines(&proof, &program);
     drop(proof);
+    let holds = |conclusion| Ok(Replayed::Holds(tied(conclusion, &program, &failing_lines)));
     if replayed == text.trim_end() {
-        return Ok(Replayed::Holds);
+        return holds(conclusion.clone());
     }
     match check(&replayed, None, "checking the new evidence", hooks) {
-        Ok(_) => Ok(Replayed::Holds),
+        Ok(verified) => holds(verified.conclusion),
         Err(Failure::Wrong(step)) if may_be_looser => Err(Refusal::past(
             setting("max_states"),
             format!("states were pooled past the limit of {}, and then {step}", limits.states),
@@ -78,6 +87,23 @@ pub fn replay(
         Err(Failure::Wrong(step)) => Ok(Replayed::Fails(format!("on the source as it unrolls here, {step}"))),
         Err(failure) => Err(refusal(failure)),
     }
+}
+
+/// A sentence for each line at which a run may fail to finish.
+fn failing_lines(proof: &Proof, program: &SizedProgram) -> Vec<String> {
+    let hazards = proof.summary(program).hazards;
+    let told = |SourceLine { line, text }: &SourceLine, doubt: &str| format!("line {line} {doubt}: {text}");
+    let ties = hazards.ties.iter().map(|line| told(line, "is unchecked, and may tie parameters to inputs"));
+    ties.chain(hazards.divisors.iter().map(|line| told(line, "may divide by zero"))).collect()
+}
+
+fn tied(mut conclusion: Conclusion, program: &SizedProgram, failing_lines: &[String]) -> Conclusion {
+    conclusion.tie_to_source(UNROLLING);
+    conclusion.locate_failing_runs(failing_lines);
+    if !program.claims.is_empty() {
+        conclusion.trust(CLAIM_LINES);
+    }
+    conclusion
 }
 
 impl Subject {

@@ -11,9 +11,6 @@ use gjcheck_checker::{Envelope, Failure, ReadPoints, Verified};
 use serde::Serialize;
 use serde_json::Value;
 
-const UNROLLING: &str = "gjcheck's parser and unrolling, which turned the source into evidence again here. The \
-                         claims were checked on that evidence too.";
-
 #[derive(Clone, Debug)]
 pub struct Options {
     pub certificate: Input,
@@ -77,8 +74,8 @@ pub fn verify_text(
             Err(failure) => return Err(refusal(failure)),
         };
     if verified.conclusion.trusts_unrolling() {
-        match with_deep_stack(|| replay(text, &verified.envelope, |recorded| limits.over(recorded), hooks)) {
-            Ok(Replayed::Holds) => verified.conclusion.tie_to_source(UNROLLING),
+        match with_deep_stack(|| replay(text, &verified, |recorded| limits.over(recorded), hooks)) {
+            Ok(Replayed::Holds(conclusion)) => verified.conclusion = conclusion,
             Ok(Replayed::Fails(step)) => return Ok(Verification::failed(verified.envelope, step)),
             Err(limit) if limit.is_limit() => {
                 return Err(Refusal::new(RefusalKind::Input, limit.remark().clone()));

@@ -1,9 +1,10 @@
 //! `verify`: a valid certificate is about its source, and says all that it rests on.
 
 use crate::scratch::Scratch;
-use gjcheck_checker::program_digest;
+use gjcheck_checker::{Version, program_digest};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
+use std::path::Path;
 
 const HALFSPACE: &str = "const n = 2\nparam w[n]\ninput x[n]\nreturn abs(dot(w, x)) >= 1\n";
 
@@ -40,6 +41,87 @@ fn evidence_for_something_else_is_not_valid() {
         assert!(alone.is_err() || alone.unwrap().to_string().contains("NOT been tied"), "{value}");
         scratch.write("c.json", &forged).run("verify c.json", 1);
     }
+}
+
+#[test]
+fn what_is_printed_as_proved_comes_from_the_source() {
+    let scratch = Scratch::new();
+    let mut forged = bound(&scratch, "param w\ninput x\nreturn 1 / (w - x) > w\n", "");
+    let honest = scratch.text("verify c.json");
+    for key in ["polynomials", "factorings", "circuit", "sets"] {
+        forged[key] = json!([]);
+    }
+    forged["steps"] = json!([{"kind": "start", "from": []}, {"kind": "answer", "from": [[0, 0]]}]);
+    assert_eq!(scratch.write("c.json", &forged.to_string()).text("verify c.json"), honest);
+}
+
+#[test]
+fn only_lines_that_may_not_finish_are_hypotheses() {
+    let scratch = Scratch::new();
+    let hypotheses = |body: &str| {
+        bound(&scratch, &format!("param w\ninput x\n{body}\n"), "");
+        let verdict = scratch.json("verify c.json");
+        let all: Vec<String> = serde_json::from_value(verdict["hypotheses"].clone()).unwrap();
+        let names: Vec<String> = (1..=all.len()).map(|number| format!("H{number}")).collect();
+        let samples = verdict["proved"].as_array().unwrap().last().unwrap().as_str().unwrap();
+        assert!(samples.ends_with(&format!("[under {}]", names.join(", "))), "{samples}");
+        all.concat()
+    };
+    let tied = hypotheses("let p = x - w\nreturn p / p");
+    assert!(tied.contains("line 4 is unchecked, and may tie parameters to inputs: return p / p"), "{tied}");
+    let apart = hypotheses("return w > 1 / x");
+    assert!(apart.contains("line 3 may divide by zero") && !apart.contains("tie "), "{apart}");
+    let guarded = hypotheses("assume w > 0\nif w == x { return false }\nreturn 1 / (w - x) > 1");
+    assert!(guarded.starts_with("H1: w > 0H2: ") && !guarded.contains("finish"), "{guarded}");
+}
+
+#[test]
+fn a_false_claim_line_is_not_passed_off_as_checked() {
+    let scratch = Scratch::new();
+    scratch.write("p.gj", "param w\ninput x\nclaim degree <= 1\nreturn w^3 > x\n");
+    scratch.run("analyze p.gj --certificate c.json", 1);
+    assert!(scratch.json("verify c.json")["trusted"].to_string().contains("`claim` lines"));
+}
+
+#[test]
+fn an_algorithms_certificate_has_the_sample_count_of_its_report() {
+    let scratch = Scratch::new();
+    for method in ["--source analyser --method spectral", "--method inertia"] {
+        let report = scratch
+            .json(&format!("scw --n 4 --m 2 --k 1 --eps 0.3 --delta 0.2 {method} --certificate c.json"));
+        let claims = &scratch.json("verify c.json")["claims"];
+        assert_eq!(claims["samples"]["count"], report["samples"]["count"], "{method}");
+    }
+}
+
+#[test]
+fn each_kind_has_a_valid_sample_in_each_version() {
+    let (scratch, stored) = (Scratch::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored"));
+    let read = |name: &str| std::fs::read_to_string(stored.join(name)).unwrap();
+    scratch.write("points.csv", &read("points.csv"));
+    for kind in ["bound", "closed-form", "ideal", "shattering"] {
+        for version in 1..=u64::from(Version::NEWEST) {
+            let text = read(&format!("{kind}-v{version}.json"));
+            assert_eq!(serde_json::from_str::<Value>(&text).unwrap()["version"], version);
+            assert_eq!(scratch.write("c.json", &text).json("verify c.json --data points.csv")["kind"], kind);
+        }
+    }
+}
+
+#[test]
+fn a_proxys_scale_is_printed() {
+    let scratch = Scratch::new();
+    let text = scratch.write("c.json", include_str!("../stored/closed-form-v1.json")).text("verify c.json");
+    assert!(text.contains("the proxy error, 12/3 · 16^16/17^17."), "{text}");
+}
+
+#[test]
+fn claims_without_their_names_are_not_read() {
+    let unnamed = json!({
+        "format": "gjcheck-certificate", "version": 2, "kind": "shattering",
+        "claims": [0, null, "return true", {}], "instances": [], "points": [],
+    });
+    Scratch::new().write("c.json", &unnamed.to_string()).refuses("verify c.json", 2, "not an object");
 }
 
 #[test]

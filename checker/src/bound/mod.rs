@@ -53,7 +53,13 @@ pub fn check(case: &Case) -> Checked<Conclusion> {
     covers("the number of polynomials per instance", per_instance, &measures.worst.polynomials.into())?;
 
     let mut conclusion = Conclusion::default();
-    let assumed: Vec<_> = claims.assumptions.iter().map(|text| conclusion.suppose(text)).collect();
+    let mut assumed: Vec<_> = claims.assumptions.iter().map(|text| conclusion.suppose(text)).collect();
+    let may_not_finish = may_not_finish(&paths, &certificate);
+    if may_not_finish {
+        assumed.push(
+            conclusion.suppose_of_failing_runs("A run that does not finish has no answer, and is left out."),
+        );
+    }
     conclusion.prove(
         format!("The degrees of {} values, and each identity among them.", certificate.circuit.len()),
         &[],
@@ -67,7 +73,7 @@ pub fn check(case: &Case) -> Checked<Conclusion> {
         Some(samples) => {
             by_cuts(claims, &measures, &mut conclusion, &assumed)?;
             measures.space.patterns(&measures.worst.cuts).check_samples(samples)?;
-            conclude_samples(samples, may_not_finish(&paths, &certificate), &mut conclusion, &assumed);
+            conclude_samples(samples, may_not_finish, &mut conclusion, &assumed);
         }
     }
     conclusion.trust_unrolling();
@@ -147,9 +153,9 @@ fn conclude_samples(
          samples are drawn independently from one distribution.",
     ));
     if may_not_finish {
-        under.push(conclusion.suppose(
-            "Every parameter value that may be learned meets the assumptions, and divides by no zero, on every \
-             instance and threshold. This fails if a divisor or an `assume` ties parameters to inputs.",
+        under.push(conclusion.suppose_of_failing_runs(
+            "Every parameter value that may be learned finishes on every instance and threshold: it breaks no \
+             assumption, and divides by no zero.",
         ));
     }
     conclusion.prove(samples.sentence(), &under);

@@ -9,7 +9,11 @@ pub fn conclude(subject: &Subject, claims: &Claims, conclusion: &mut Conclusion)
     let (bounded, consequence) = match &subject.argument {
         Argument::Power { steps } | Argument::PowerDecell { steps } => (
             format!("the power method's proxy, after {steps} steps, of {loss}"),
-            " That bounds the fat-shattering dimension of the loss at every scale that is at least the proxy error.".into(),
+            format!(
+                " That bounds the fat-shattering dimension of the loss at every scale that is at least the proxy \
+                 error, {}.",
+                proxy_error(subject.sizes, *steps)
+            ),
         ),
         Argument::Inertia { levels } => (
             format!("the inertia proxy, with {levels} levels, of {loss}"),
@@ -36,6 +40,12 @@ pub fn conclude(subject: &Subject, claims: &Claims, conclusion: &mut Conclusion)
     if conclusion.trusted().all(|trusted| trusted != proof) {
         conclusion.trust(proof);
     }
+}
+
+/// k (d − k) / (k + 1) · (2q)^(2q) / (2q + 1)^(2q + 1), with the powers left as they are.
+fn proxy_error(Sizes { d, k, .. }: Sizes, steps: u64) -> String {
+    let (d, k, even) = (u128::from(d), u128::from(k), 2 * u128::from(steps));
+    format!("{}/{} · {even}^{even}/{odd}^{odd}", k * (d - k), k + 1, odd = even + 1)
 }
 
 fn supposed_once(conclusion: &mut Conclusion, condition: &str) -> Hypothesis {

@@ -74,6 +74,9 @@ pub fn check(case: &Case) -> Checked<Conclusion> {
     let bounds = check_claims(claims, case)?;
     let read = case.surroundings.data.ok_or(Failure::NoData)?;
     let points = read(&claims.features, claims.label).map_err(Failure::Unreadable)?;
+    if points.rows() == 0 {
+        return unreadable("the data has no points");
+    }
     let meter = budget(case, &certificate, &*points);
     let mut conclusion = Conclusion::default();
     let scaled = conclusion.suppose(Scale::read(&claims.scale, &meter)?.sentence());
@@ -150,8 +153,9 @@ fn statement(Plan { name, sample, trials, .. }: &Plan, claims: &Claims) -> Strin
     let generators = trials.iter().filter(|trial| trial.accepted).count();
     let degrees = claims.up_to_degree.map_or(String::new(), |most| format!(" of degree at most {most}"));
     format!(
-        "{name} ({} points): the {generators} generators vanish approximately, and for each of the {} other \
-         border terms{degrees} no polynomial in the terms of O before it does.",
+        "{name} ({} points): the {generators} generators vanish approximately, with a mean square of at most psi \
+         and an l1 norm of at most tau. For each of the {} other border terms{degrees}, no polynomial in the terms \
+         of O before it does.",
         sample.count(),
         trials.len() - generators
     )

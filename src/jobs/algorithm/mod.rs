@@ -76,7 +76,9 @@ pub fn algorithm(options: &Options, hooks: &Hooks) -> Result<Bounded> {
     };
     if let Some(path) = options.certificate.as_deref().filter(|_| !bounds.is_contradicted()) {
         match bounds.best().proof.as_deref() {
-            Some((program, proof)) => certificate::bound(program, proof).write(path, hooks)?,
+            Some((program, proof)) => {
+                certificate::bound_at(program, proof, bounds.accuracy()).write(path, hooks)?
+            }
             None => certificate::closed_form(&bounds).write(path, hooks)?,
         }
     }

@@ -35,6 +35,7 @@ pub enum Kind {
     ClosedForm,
     Ideal,
     Shattering,
+    Theorem,
 }
 
 #[derive(Clone, Debug)]

@@ -25,6 +25,7 @@ mod meter;
 mod number;
 pub mod patterns;
 mod shattering;
+mod theorem;
 mod wording;
 
 pub use bound::program_digest;
@@ -93,6 +94,7 @@ fn judge(text: &str, surroundings: &Surroundings) -> Checked<Verified> {
         Kind::ClosedForm => closed_form::check(&case)?,
         Kind::Ideal => ideal::check(&case)?,
         Kind::Shattering => shattering::check(&case)?,
+        Kind::Theorem => theorem::check(&case)?,
     };
     Ok(Verified { envelope, conclusion })
 }

@@ -8,6 +8,7 @@ mod ideal;
 mod limits;
 mod replay;
 mod shattering;
+mod theorem;
 
 pub use bound::{bound, bound_at};
 pub use checking::{check, refusal};
@@ -17,6 +18,7 @@ pub use gjcheck_checker::Kind;
 pub use ideal::of_ideals;
 pub use replay::{Replayed, replay};
 pub use shattering::{Margin, shattering};
+pub use theorem::theorem;
 
 use crate::gj::interp::Limits;
 use crate::gj::lang::{Program, library};

@@ -9,6 +9,7 @@ use crate::jobs::prove::{Options, prove};
 use crate::numeric::Rational;
 use crate::refusal::Result;
 use crate::report::Report;
+use std::path::PathBuf;
 
 /// Prove a bound on the dimension that holds for all sizes
 #[derive(clap::Args)]
@@ -22,6 +23,9 @@ pub struct Args {
     at: Vec<(String, Rational)>,
     #[command(flatten)]
     accuracy: AccuracyArgs,
+    /// Write the theorem and its evidence, for `gjcheck verify`
+    #[arg(long, value_name = "FILE")]
+    certificate: Option<PathBuf>,
     /// Print the theorem and its proof as a LaTeX document
     #[arg(long)]
     latex: bool,
@@ -32,10 +36,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args, _seed: u64) -> Result<Outcome> {
-    let Args { file, at, accuracy, latex, page, program } = args;
-    page.check(file.path(), &[])?;
+    let Args { file, at, accuracy, certificate, latex, page, program } = args;
+    page.check(file.path(), &[certificate.as_deref()])?;
     let (settings, limits, accuracy) = (program.settings, program.limits.given(), accuracy.validated()?);
-    let proved = prove(&Options { file, settings, at, limits, accuracy }, &terminal::hooks())?;
+    let proved = prove(&Options { file, settings, at, limits, accuracy, certificate }, &terminal::hooks())?;
     page.write_report(&proved)?;
     Ok(Outcome::of(&proved)?.with_latex(latex.then(|| proved.latex()).flatten()))
 }

@@ -2,17 +2,18 @@
 
 use super::Outcome;
 use super::program::{self, GivenLimits};
+use crate::certificate;
 use crate::gj::bounds::{Accuracy, Samples};
 use crate::gj::lang::library;
 use crate::gj::sizes::{self, CountedTest, Numbers, Proof, Request, Round, Size, order::order};
 use crate::hooks::Hooks;
-use crate::io::Input;
+use crate::io::{Input, check_distinct};
 use crate::numeric::serial::{count, optional_count};
 use crate::numeric::{Natural, Rational};
 use crate::refusal::Result;
 use serde::{Serialize, Serializer};
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// An algorithm that is proved from a text of the library.
 struct Algorithm {
@@ -40,12 +41,14 @@ pub struct Options {
     pub at: Vec<(String, Rational)>,
     pub limits: GivenLimits,
     pub accuracy: Accuracy,
+    /// Where the theorem's certificate is written.
+    pub certificate: Option<PathBuf>,
 }
 
 impl Options {
     pub fn new(file: Input) -> Self {
-        let (settings, at, limits, accuracy) = Default::default();
-        Self { file, settings, at, limits, accuracy }
+        let (settings, at, limits, accuracy, certificate) = Default::default();
+        Self { file, settings, at, limits, accuracy, certificate }
     }
 }
 
@@ -61,10 +64,18 @@ pub struct Proved {
 
 impl Outcome for Proved {}
 
+impl Proved {
+    /// The text of the theorem's certificate, which is refused unless the checker accepts it.
+    pub fn certificate(&self, hooks: &Hooks) -> Result<String> {
+        certificate::theorem(&self.proof).checked_text(hooks)
+    }
+}
+
 pub fn prove(options: &Options, hooks: &Hooks) -> Result<Proved> {
     options.accuracy.validate()?;
     let algorithm =
         ALGORITHMS.iter().find(|algorithm| options.file.path() == Some(Path::new(algorithm.name)));
+    check_distinct(options.file.path().filter(|_| algorithm.is_none()), &[options.certificate.as_deref()])?;
     let source = match algorithm.and_then(|algorithm| library::entry(algorithm.text)) {
         Some(entry) => entry.source(),
         None => program::Options::new(options.file.clone()).source()?,
@@ -72,6 +83,9 @@ pub fn prove(options: &Options, hooks: &Hooks) -> Result<Proved> {
     let fixed = algorithm.map_or_else(|| options.settings.clone(), |algorithm| algorithm.fixed(options));
     let request = Request { fixed, at: options.at.clone(), limits: options.limits.limits()? };
     let proof = sizes::prove(&source, &request, hooks)?;
+    if let Some(path) = &options.certificate {
+        certificate::theorem(&proof).write(path, hooks)?;
+    }
     Ok(Proved {
         algorithm: algorithm.map(|algorithm| algorithm.name),
         order: order(&proof.theorem),

@@ -5,6 +5,7 @@
 use super::size::Size;
 use crate::{Checked, Meter, unreadable};
 use std::cell::{Cell, RefCell};
+use std::ops::{Add, Mul};
 
 /// The longest chain of values that is followed, which the stack must hold.
 const MAX_CHAIN: usize = 8_000;
@@ -38,9 +39,42 @@ impl<'m> Allowance<'m> {
         self.note(self.meter.spend(WORK_OF_A_RULE * rules as f64))
     }
 
+    /// Pays for combining formulas of these lengths, and says whether to go on.
+    pub fn pay_for_pairs(&self, symbols: u64, others: u64) -> bool {
+        self.note(self.meter.spend(WORK_OF_A_PAIR * (symbols as f64 + 4.0) * (others as f64 + 4.0)))
+    }
+
     /// Pays for one use of a formula, and says whether to go on.
     pub fn pay_for_symbols(&self, symbols: u64) -> bool {
-        self.note(self.meter.spend(WORK_OF_A_PAIR * (symbols as f64 + 4.0).powi(2)))
+        self.pay_for_pairs(symbols, symbols)
+    }
+
+    /// Combines any number of sizes. A short one costs as much as what it is combined with is long.
+    pub fn fold(
+        &self,
+        start: Size,
+        sizes: impl IntoIterator<Item = Size>,
+        combine: fn(Size, Size) -> Size,
+    ) -> Size {
+        sizes.into_iter().fold(start, |all, next| {
+            if self.pay_for_pairs(all.symbols(), next.symbols()) {
+                combine(all, next)
+            } else {
+                Size::Unbounded
+            }
+        })
+    }
+
+    pub fn sum(&self, sizes: impl IntoIterator<Item = Size>) -> Size {
+        self.fold(Size::zero(), sizes, Add::add)
+    }
+
+    pub fn product(&self, sizes: impl IntoIterator<Item = Size>) -> Size {
+        self.fold(Size::one(), sizes, Mul::mul)
+    }
+
+    pub fn greatest(&self, sizes: impl IntoIterator<Item = Size>) -> Size {
+        self.fold(Size::zero(), sizes, Size::join)
     }
 
     pub fn paid(&self, size: Size) -> Size {

@@ -97,10 +97,10 @@ fn check_formulas(certificate: &Certificate, measures: &Measures) -> Checked<()>
         (None, None) => return wrong("it has neither facts nor rounds"),
     };
     let parameters = tested_parameters(&tests, measures);
-    let degree = Size::join_all(tests.values().map(|test| measures.allowance.paid(test.degree.clone())));
+    let degree = measures.allowance.greatest(tests.values().map(|test| test.degree.clone()));
     check_claim("parameters", &claims.parameters, &parameters)?;
     check_claim("predicate_degree", &claims.predicate_degree, &degree)?;
-    check_claim("dimension", &claims.dimension, &dimension(&parameters, &rounds))
+    check_claim("dimension", &claims.dimension, &dimension(&parameters, &rounds, measures.allowance))
 }
 
 fn counted_tests(
@@ -131,7 +131,7 @@ fn tested_parameters(tests: &BTreeMap<Id, CountedTest>, measures: &Measures) -> 
     let graph = measures.graph;
     let sides = tests.keys().flat_map(|&test| graph[test].op.operands());
     let inflows = reachable(sides, |&id| graph[id].op.inflows());
-    Size::sum(
+    measures.allowance.sum(
         inflows
             .into_iter()
             .filter(|&id| matches!(graph[id].op, Op::Parameter { .. }))

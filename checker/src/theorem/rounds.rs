@@ -4,6 +4,7 @@
 //! stretch and by the passes of the loops around its start, and one that a run skips is empty. So round j has the
 //! same measures on every instance, and a test before a round's start was made, if at all, in an earlier round.
 
+use super::allowance::Allowance;
 use super::counting::{Counts, Fact};
 use super::graph::{Id, LoopId, Op, ZERO};
 use super::measures::Measures;
@@ -83,7 +84,7 @@ impl Splitting<'_> {
         let (graph, counts) = (self.measures.graph, Counts::check(self.measures, self.names, start, facts)?);
         let doubled_if = |twice: bool, size: &Size| size.clone() * Size::number(1 + u8::from(twice));
         let mut round = Round {
-            visits: Size::product(
+            visits: self.measures.allowance.product(
                 graph.nest(graph[start].site).into_iter().map(|repeat| self.measures.passes(repeat)),
             ),
             predicate_degree: Size::zero(),
@@ -114,9 +115,9 @@ impl Splitting<'_> {
 /// Warren's theorem they split the group at most (4e d_j c_j s / n)^n ways. To shatter the instances, the product of
 /// these over all rounds must reach 2^s. With s = n R y, that says y ≤ A + log₂ y, where A > 2 is the mean of
 /// log₂(4e d_j c_j R) over the rounds. As log₂ y ≤ y / 2 from 4 on, y ≤ 2 A. And log₂ x ≤ ⌊log₂ 2x⌋.
-pub fn dimension(parameters: &Size, rounds: &[Round]) -> Size {
+pub fn dimension(parameters: &Size, rounds: &[Round], allowance: &Allowance) -> Size {
     let with_tests = || rounds.iter().filter(|round| !round.cuts.is_zero());
-    let all_visits = Size::sum(with_tests().map(|round| round.visits.clone())).bracketed();
+    let all_visits = allowance.sum(with_tests().map(|round| round.visits.clone())).bracketed();
     let bits = with_tests().map(|Round { visits, cuts, cut_degree, .. }| {
         let inside = Size::number(WARREN_FACTOR)
             * cut_degree.clone().bracketed()
@@ -124,5 +125,5 @@ pub fn dimension(parameters: &Size, rounds: &[Round]) -> Size {
             * all_visits.clone();
         visits.clone().bracketed() * inside.log2()
     });
-    Size::number(2u8) * parameters.clone().bracketed() * Size::sum(bits).bracketed()
+    Size::number(2u8) * parameters.clone().bracketed() * allowance.sum(bits).bracketed()
 }

@@ -67,6 +67,7 @@ impl Counts<'_> {
     }
 
     fn read_vertex(&self, named: &NamedVertex, user: Id) -> Checked<Vertex> {
+        self.measures.allowance.vouch_for(Ok(self.measures.allowance.pay(named.over.len())))?;
         let over: Vec<LoopId> =
             named.over.iter().map(|name| self.names.repeat(name)).collect::<Checked<_>>()?;
         let vertex = self.vertex(self.names.node(&named.node)?, over);
@@ -82,7 +83,8 @@ impl Counts<'_> {
 
     /// Rule: a node of v values has at most v^(T₁ T₂ …) tables over loops of T₁, T₂, … passes.
     fn tables(&self, vertex: &Vertex) -> Checked<Size> {
-        let length = Size::product(vertex.over.iter().map(|&repeat| self.measures.passes(repeat)));
+        let length =
+            self.measures.allowance.product(vertex.over.iter().map(|&repeat| self.measures.passes(repeat)));
         Ok(self.measures.allowance.paid(self.earlier(Count::Values, vertex.id)?.bracketed().power(&length)))
     }
 
@@ -106,6 +108,9 @@ impl Counts<'_> {
                 self.measures.graph[open].line
             ));
         }
-        Ok(Size::product(cut.iter().map(|vertex| self.tables(vertex)).collect::<Checked<Vec<_>>>()?))
+        Ok(self
+            .measures
+            .allowance
+            .product(cut.iter().map(|vertex| self.tables(vertex)).collect::<Checked<Vec<_>>>()?))
     }
 }

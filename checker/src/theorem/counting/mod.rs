@@ -104,13 +104,17 @@ impl<'g> Counts<'g> {
         ids.into_iter().map(|id| self.earlier(count, id)).collect()
     }
 
+    fn total(&self, count: Count, ids: Vec<Id>) -> Checked<Size> {
+        Ok(self.measures.allowance.sum(self.earlier_on_each(count, ids)?))
+    }
+
     /// What a fact counts, and its bound.
     fn apply(&self, fact: &Fact, id: Id) -> Checked<(Count, Size)> {
         use Count::{Entries, Operands, Values};
         use Operator::{Add, Divide, Multiply, Subtract};
         let (measures, sorts, op) = (self.measures, self.measures.sorts, &self.measures.graph[id].op);
         let one_more = |size: Size| size + Size::one();
-        measures.allowance.vouch_for(Ok(measures.allowance.pay(1)))?;
+        measures.allowance.vouch_for(Ok(measures.allowance.pay(1 + op.operands().len() + fact.cut.len())))?;
         Ok(match (fact.rule, op) {
             (Rule::Boolean, _) if sorts.is_boolean(id) => (Values, Size::number(2u8)),
             // Rule: a loop of at most T passes is in one of T passes, and ends at one of T + 1.
@@ -124,12 +128,8 @@ impl<'g> Counts<'g> {
                 (Values, self.earlier(Entries, id)?.bracketed().power(&measures.cells(id)) * (rows * cols))
             }
             // Rule: copying makes nothing new.
-            (Rule::WholeCopies, _) => {
-                (Values, Size::sum(self.earlier_on_each(Values, self.originals(id, Op::whole_copy_of))?))
-            }
-            (Rule::Copies, _) => {
-                (Entries, Size::sum(self.earlier_on_each(Entries, self.originals(id, Op::copy_of))?))
-            }
+            (Rule::WholeCopies, _) => (Values, self.total(Values, self.originals(id, Op::whole_copy_of))?),
+            (Rule::Copies, _) => (Entries, self.total(Entries, self.originals(id, Op::copy_of))?),
             // Rule: operands decide a value, but not the outcome of a test.
             (Rule::Made | Rule::MadeEntries, Op::Test { .. }) => {
                 return wrong("the operands of a test do not decide it");
@@ -143,7 +143,9 @@ impl<'g> Counts<'g> {
             // Rule: each entry comes from one entry of each operand.
             (Rule::Entrywise, Op::Negate(_) | Op::Binary(Add | Subtract | Multiply | Divide, ..)) => (
                 Entries,
-                Size::product(self.earlier_on_each(Entries, op.operands())?.into_iter().map(Size::bracketed)),
+                measures
+                    .allowance
+                    .product(self.earlier_on_each(Entries, op.operands())?.into_iter().map(Size::bracketed)),
             ),
             (Rule::Lattice, _) => (Entries, self.lattice(id)?),
             (Rule::Monomials, _) => (Entries, self.monomials(id)?),
@@ -158,9 +160,8 @@ impl<'g> Counts<'g> {
 
     /// All that following `parts` leads to from `id`.
     fn followed(&self, id: Id, parts: &dyn Fn(Id) -> Option<Vec<Id>>) -> Vec<Id> {
-        let reached = reachable([id], |&id| parts(id).unwrap_or_default());
-        self.measures.allowance.pay(reached.len());
-        reached
+        let is_paid = |parts: &Vec<Id>| self.measures.allowance.pay(1 + parts.len());
+        reachable([id], |&id| parts(id).filter(is_paid).unwrap_or_default())
     }
 
     /// The nodes that are known or no copies, and that `id` may be a copy of.
@@ -187,8 +188,7 @@ impl<'g> Counts<'g> {
         let ends =
             self.generators(id, &|id| sorts.summands(&graph[id].op).filter(|_| !sorts.is_integer(id)))?;
         let (integers, others): (Vec<Id>, Vec<Id>) = ends.into_iter().partition(|&id| sorts.is_integer(id));
-        let generators =
-            Size::sum(self.earlier_on_each(Count::Entries, others)?) + Size::number(integers.len().min(1));
+        let generators = self.total(Count::Entries, others)? + Size::number(integers.len().min(1));
         Ok(coefficient_lists(self.measures.of(id, Measure::Summands), &generators))
     }
 
@@ -196,7 +196,7 @@ impl<'g> Counts<'g> {
     fn monomials(&self, id: Id) -> Checked<Size> {
         let mut ends = self.generators(id, &|id| self.measures.graph[id].op.factors())?;
         ends.retain(|&id| id != ONE);
-        let generators = Size::sum(self.earlier_on_each(Count::Entries, ends)?);
+        let generators = self.total(Count::Entries, ends)?;
         Ok(coefficient_lists(self.measures.of(id, Measure::Factors), &generators))
     }
 }

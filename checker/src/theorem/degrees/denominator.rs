@@ -61,7 +61,7 @@ impl Denominator {
     }
 
     pub fn weight(&self) -> Size {
-        Size::sum(self.0.iter().map(|(atom, exponent)| atom.weight.clone() * exponent.clone()))
+        self.0.iter().fold(Size::zero(), |sum, (atom, exponent)| sum + atom.weight.clone() * exponent.clone())
     }
 
     pub fn exponent(&self, atom: &Atom) -> Size {
@@ -86,8 +86,12 @@ impl Denominator {
         self.0.iter().map(|(atom, own)| (atom.clone(), own.clone() * exponent.clone())).collect()
     }
 
-    pub fn common_multiple(all: &[Self]) -> Self {
-        all.iter().fold(Self::default(), |multiple, next| multiple.atom_by_atom(next, Size::join))
+    pub fn unbounded() -> Self {
+        Atom { polynomial: Polynomial::One, weight: Size::Unbounded, home: None }.into()
+    }
+
+    pub fn common_multiple(&self, other: &Self) -> Self {
+        self.atom_by_atom(other, Size::join)
     }
 
     /// Rule: a - (a - b) is at most a and at most b, coefficient by coefficient.

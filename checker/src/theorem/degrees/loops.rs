@@ -26,14 +26,15 @@ impl Denominators<'_> {
     ) -> (Vec<Id>, Vec<Denominator>) {
         let graph = self.measures.graph;
         let inside = |id: Id| {
-            self.measures.allowance.pay(1);
-            graph[id].op.inflows().into_iter().filter(|&source| graph.belongs_to(source, repeat)).collect()
+            let sources = graph[id].op.inflows();
+            let is_paid = self.measures.allowance.pay(1 + sources.len());
+            sources.into_iter().filter(|&source| is_paid && graph.belongs_to(source, repeat)).collect()
         };
         let group =
             Group::of(carried, inside, |id| matches!(graph[id].op, Op::Carried { of, .. } if of == repeat));
         let induction = Induction { denominators: self, context, group, repeat };
         let firsts = induction.operands(0, context);
-        let first = Denominator::common_multiple(&firsts);
+        let first = self.common_multiple(&firsts);
         let denominators = induction.steady(firsts).unwrap_or_else(|| {
             let weight = Size::one().join(first.weight());
             let common = induction.steady_weight(weight.clone()).or_else(|| induction.step(&first));
@@ -58,7 +59,7 @@ impl Induction<'_> {
 
     /// A denominator of all the next values, if all the members have `supposed`.
     fn all_after_a_pass(&self, supposed: Denominator) -> Denominator {
-        Denominator::common_multiple(&self.after_a_pass(vec![supposed; self.group.members.len()]))
+        self.denominators.common_multiple(&self.after_a_pass(vec![supposed; self.group.members.len()]))
     }
 
     fn changes_with_the_pass(&self, atom: &Atom) -> bool {
@@ -86,8 +87,7 @@ impl Induction<'_> {
                 return None;
             }
             let pairs = steady.iter().cloned().zip(nexts);
-            let widened: Vec<Denominator> =
-                pairs.map(|(old, next)| Denominator::common_multiple(&[old, next])).collect();
+            let widened: Vec<Denominator> = pairs.map(|(old, next)| old.common_multiple(&next)).collect();
             if widened == steady {
                 return Some(steady);
             }

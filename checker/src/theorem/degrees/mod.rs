@@ -66,10 +66,13 @@ impl<'g> Degrees<'g> {
             Variant::BothSides => &self.both_sides,
             Variant::OneSide => &self.one_side,
             Variant::EachEntry => {
-                return Size::sum(sides.into_iter().map(|side| self.measures.of(side, Measure::Degree)));
+                return self
+                    .measures
+                    .allowance
+                    .sum(sides.into_iter().map(|side| self.measures.of(side, Measure::Degree)));
             }
         };
-        Denominator::common_multiple(&denominators.of_each(&sides, &denominators.outright)).weight()
+        denominators.common_multiple(&denominators.of_each(&sides, &denominators.outright)).weight()
     }
 
     pub fn is_of_polynomials(&self, test: Id) -> bool {
@@ -86,6 +89,13 @@ struct Denominators<'g> {
 impl Denominators<'_> {
     fn of_each(&self, ids: &[Id], context: InForce) -> Vec<Denominator> {
         ids.iter().map(|&id| self.of(id, context)).collect()
+    }
+
+    fn common_multiple(&self, all: &[Denominator]) -> Denominator {
+        all.iter().fold(Denominator::default(), |multiple, next| {
+            let is_paid = self.measures.allowance.pay_for_pairs(multiple.symbols(), next.symbols());
+            if is_paid { multiple.common_multiple(next) } else { Denominator::unbounded() }
+        })
     }
 
     /// Rule: what no parameter flows into has the empty denominator.
@@ -105,9 +115,7 @@ impl Denominators<'_> {
             });
         }
         let found = context.get(&id).filter(|found| allowance.pay_for_symbols(found.symbols()));
-        found.unwrap_or_else(|| {
-            Atom { polynomial: Polynomial::One, weight: Size::Unbounded, home: None }.into()
-        })
+        found.unwrap_or_else(Denominator::unbounded)
     }
 
     /// An atom that is made from the node `id`, and so belongs to its loops.
@@ -140,7 +148,7 @@ impl Denominators<'_> {
                 a.beyond(b).times(&self.atom(Polynomial::Numerator, *divisor, b.weight()))
             }
             // Rule: (A / a)^e has the denominator a^e, or A^-e if e is negative.
-            (Op::Binary(Operator::Power, base, exponent), [a]) => Denominator::common_multiple(&[
+            (Op::Binary(Operator::Power, base, exponent), [a]) => self.common_multiple(&[
                 a.power(&measures.of(*exponent, Measure::Above)),
                 self.atom(Polynomial::Numerator, *base, a.weight())
                     .power(&measures.of(*exponent, Measure::Below)),
@@ -154,7 +162,7 @@ impl Denominators<'_> {
                 common.times(&self.atom(Polynomial::TakenSide, id, weight))
             }
             // Rule: copies and sums, which are all that is left, have a common multiple.
-            (_, parts) => Denominator::common_multiple(parts),
+            (_, parts) => self.common_multiple(parts),
         }
     }
 }

@@ -11,10 +11,7 @@ impl Translation<'_> {
     pub fn expression(&mut self, expr: &Expr) -> Checked<Id> {
         self.pay(1)?;
         let op = match &expr.kind {
-            ExprKind::Number(value) => {
-                self.pay((words(value.numer()) + words(value.denom())).powi(2) as usize)?;
-                Op::Number(value.clone())
-            }
+            ExprKind::Number(value) => return self.number(value),
             ExprKind::Boolean(truth) => Op::Boolean(*truth),
             ExprKind::Local(slot) => return Ok(self.frame.value(*slot)),
             // A run that reads a constant before its definition fails, so any value will do.

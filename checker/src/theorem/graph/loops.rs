@@ -85,7 +85,7 @@ impl Translation<'_> {
     }
 
     fn passes(&mut self, variable: Slot, items: Items, written: &Written, body: &[Statement]) -> Checked<()> {
-        self.pay(self.frame.variables())?;
+        self.pay_for_variables()?;
         let before = self.frame.values.clone();
         let (repeat, counter, item) = self.begin(items)?;
         let carried: Values =

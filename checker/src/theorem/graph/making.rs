@@ -10,9 +10,12 @@ use num_traits::{One, Zero};
 use std::collections::{BTreeMap, HashMap};
 
 const MAX_NODES: usize = 40_000;
+/// The rules pay a fixed price for rounding a number.
+const MAX_NUMBER_BITS: u64 = 16_384;
 /// Longer numbers are not folded.
 const MAX_FOLDED_BITS: u64 = 256;
 const WORK_OF_A_STEP: f64 = 500.0;
+const WORDS_OF_A_VARIABLE: usize = 3;
 
 pub(super) struct Translation<'p> {
     pub program: &'p Program,
@@ -43,7 +46,7 @@ pub fn translate(
         let GlobalKind::Constant(definition) = &global.kind else { continue };
         translation.pay(letters.len())?;
         let value = match fixed.get(global.name.as_str()) {
-            Some(value) => translation.make(Op::Number(value.clone())),
+            Some(value) => translation.number(value)?,
             None if letters.contains(&global.name) => translation.make(Op::Letter(global.name.clone())),
             None => translation.expression(definition)?,
         };
@@ -54,6 +57,10 @@ pub fn translate(
     translation.line = program.main.body.last().map_or(0, |statement| statement.place.line);
     translation.fresh(Op::Test { left: result, right: ZERO, is_equality: false });
     Ok(translation.graph)
+}
+
+fn bits(value: &BigRational) -> u64 {
+    value.numer().bits().max(value.denom().bits())
 }
 
 impl Translation<'_> {
@@ -73,7 +80,20 @@ impl Translation<'_> {
         Ok(())
     }
 
-    /// Pays for steps that may each keep a few words.
+    pub fn number(&mut self, value: &BigRational) -> Checked<Id> {
+        if bits(value) > MAX_NUMBER_BITS {
+            return unreadable(format!("a number is past the checker's limit of {MAX_NUMBER_BITS} bits"));
+        }
+        self.pay((bits(value) as usize / 64).pow(2))?;
+        Ok(self.make(Op::Number(value.clone())))
+    }
+
+    /// Pays for a copy of the variables, which an exit may keep.
+    pub fn pay_for_variables(&self) -> Checked<()> {
+        self.meter.hold(WORDS_OF_A_VARIABLE * self.frame.variables())?;
+        self.pay(self.frame.variables())
+    }
+
     pub fn pay(&self, steps: usize) -> Checked<()> {
         if self.graph.nodes.len() > MAX_NODES {
             return unreadable(format!("its graph is past the checker's limit of {MAX_NODES} nodes"));
@@ -115,11 +135,7 @@ impl Translation<'_> {
 
     /// Rule: arithmetic on short numbers, and `not` of a literal, is done at once.
     fn folded(&self, op: &Op) -> Option<Op> {
-        let short = |id: Id| {
-            self.graph
-                .number(id)
-                .filter(|value| value.numer().bits().max(value.denom().bits()) <= MAX_FOLDED_BITS)
-        };
+        let short = |id: Id| self.graph.number(id).filter(|value| bits(value) <= MAX_FOLDED_BITS);
         Some(match *op {
             Op::Negate(a) => Op::Number(-short(a)?.clone()),
             Op::Binary(Operator::Add, a, b) => Op::Number(short(a)? + short(b)?),

@@ -153,7 +153,7 @@ impl Translation<'_> {
 
     /// The variables at the end of the arm, unless every run leaves it by an exit.
     fn arm(&mut self, condition: Id, body: &[Statement]) -> Checked<Option<Values>> {
-        self.pay(self.frame.variables())?;
+        self.pay_for_variables()?;
         let (around, before) = (self.frame.condition, self.frame.values.clone());
         self.frame.condition = self.make(Op::And(around, condition));
         self.block(body)?;

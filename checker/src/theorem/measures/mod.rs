@@ -43,6 +43,7 @@ pub struct Measures<'g> {
 struct Rules<'r> {
     graph: &'r Graph,
     sorts: &'r Sorts,
+    allowance: &'r Allowance<'r>,
     ask: &'r dyn Fn(Key) -> Size,
 }
 
@@ -63,11 +64,11 @@ impl Rules<'_> {
     }
 
     fn greatest(&self, ids: &[Id], measure: Measure) -> Size {
-        Size::join_all(ids.iter().map(|&id| self.of(id, measure)))
+        self.allowance.greatest(ids.iter().map(|&id| self.of(id, measure)))
     }
 
     fn total(&self, ids: &[Id], measure: Measure) -> Size {
-        Size::sum(ids.iter().map(|&id| self.of(id, measure)))
+        self.allowance.sum(ids.iter().map(|&id| self.of(id, measure)))
     }
 
     fn cells(&self, id: Id) -> Size {
@@ -94,7 +95,7 @@ impl<'g> Measures<'g> {
     }
 
     fn asking<'r>(&'r self, ask: &'r dyn Fn(Key) -> Size) -> Rules<'r> {
-        Rules { graph: self.graph, sorts: self.sorts, ask }
+        Rules { graph: self.graph, sorts: self.sorts, allowance: self.allowance, ask }
     }
 
     fn bound(&self, key: Key, context: InForce) -> Size {
@@ -130,6 +131,7 @@ impl<'g> Measures<'g> {
                 self.asking(&note).apply(key);
             }
         });
+        self.allowance.pay(asked.borrow().len());
         asked.into_inner()
     }
 
@@ -166,9 +168,10 @@ impl<'g> Measures<'g> {
 
         // Rule (step): all members are at most base + X, with X = 1 at first. If a pass takes that to
         // base + a X + c for every X ≥ 1, then X grows as `after_passes` says.
-        let (base, unknown) = (Size::join_all(firsts).less(&Size::one()), Letter::Unknown(context.depth()));
+        let (base, unknown) =
+            (self.allowance.greatest(firsts).less(&Size::one()), Letter::Unknown(context.depth()));
         let supposed = vec![base.clone() + Size::letter(unknown.clone()); group.members.len()];
-        let next = Size::join_all(after_a_pass(supposed)).less(&base);
+        let next = self.allowance.greatest(after_a_pass(supposed)).less(&base);
         let passes = self.asking(&|key| self.bound(key, context)).passes(repeat);
         let last =
             next.linear_in(&unknown).map_or(Size::Unbounded, |line| after_passes(Size::one(), line, passes));

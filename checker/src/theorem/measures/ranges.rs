@@ -160,6 +160,9 @@ impl Rules<'_> {
             }
             // `range` has dealt with the copies.
             (Builtin::Det | Builtin::Inverse | Builtin::Stack | Builtin::Transpose, _) => Size::Unbounded,
+            (Builtin::Sqrt | Builtin::Root | Builtin::Exp | Builtin::Log | Builtin::Eigenvalue, _) => {
+                Size::Unbounded
+            }
             (Builtin::Zeros, _) | (_, Below) => Size::zero(),
             (Builtin::Ones | Builtin::Identity, _) => Size::one(),
             (Builtin::Rows, _) => self.of(x[0], Rows),
@@ -197,7 +200,9 @@ impl Rules<'_> {
                 self.of(sizes[sizes.len() - 1], Above)
             }
             // Each item of a list is a row, however many entries it has.
-            Op::List(items) => items.iter().map(|&item| self.cells(item)).fold(Size::one(), Size::join),
+            Op::List(items) => {
+                self.allowance.fold(Size::one(), items.iter().map(|&item| self.cells(item)), Size::join)
+            }
             Op::Index { places, .. } => places.get(1).map_or_else(Size::one, |&place| self.cells(place)),
             Op::Builtin(Builtin::Transpose, matrix) => self.of(matrix[0], Rows),
             Op::Builtin(Builtin::Stack, parts) => self.greatest(parts, Cols),

@@ -180,15 +180,7 @@ impl Size {
         }
     }
 
-    pub fn join_all(sizes: impl IntoIterator<Item = Self>) -> Self {
-        sizes.into_iter().fold(Self::zero(), Self::join)
-    }
-
-    pub fn sum(sizes: impl IntoIterator<Item = Self>) -> Self {
-        sizes.into_iter().fold(Self::zero(), Add::add)
-    }
-
-    pub fn product(sizes: impl IntoIterator<Item = Self>) -> Self {
+    fn product(sizes: impl IntoIterator<Item = Self>) -> Self {
         sizes.into_iter().fold(Self::one(), Mul::mul)
     }
 

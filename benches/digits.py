@@ -4,17 +4,22 @@
 
 Each side trains on RUNS stratified 60/40 splits, on every core. gjcheck cross-validates psi and C. The
 baseline is timed twice: with the same three values of C cross-validated in three folds, and with C = 1.
+gjcheck is timed as a whole process, and the baselines without Python's start-up.
 """
 
 import json
+import os
 import subprocess
 import sys
 import tempfile
 import time
 import warnings
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
+from joblib import parallel_config
 from sklearn.datasets import load_digits
 from sklearn.model_selection import GridSearchCV, StratifiedShuffleSplit, cross_val_score
 from sklearn.pipeline import make_pipeline
@@ -22,37 +27,37 @@ from sklearn.preprocessing import MinMaxScaler, PolynomialFeatures
 from sklearn.svm import LinearSVC
 
 
-def ours(gjcheck: str, runs: int) -> tuple[float, float]:
-    """Seconds, and the test error in percent."""
-    with tempfile.TemporaryDirectory() as folder:
-        file = Path(folder, "digits.csv")
-        np.savetxt(file, np.column_stack(load_digits(return_X_y=True)), fmt="%d", delimiter=",")
-        start = time.perf_counter()
-        words = [gjcheck, "oavi", "classify", str(file), "--label", "last", "--runs", str(runs), "--json"]
-        report = json.loads(subprocess.check_output(words))
-        return time.perf_counter() - start, report["test_error_percent"]
+def ours(gjcheck: str, file: Path, runs: int) -> float:
+    """The test error in percent."""
+    words = [gjcheck, "oavi", "classify", str(file), "--label", "last", "--runs", str(runs), "--json"]
+    return float(json.loads(subprocess.check_output(words))["test_error_percent"])
 
 
-def theirs(classifier: object, runs: int) -> tuple[float, float]:
+def theirs(classifier: object, runs: int) -> float:
+    """LinearSVC releases the GIL, and the time of threads counts as this process's."""
     points, labels = load_digits(return_X_y=True)
     pipeline = make_pipeline(MinMaxScaler(), PolynomialFeatures(2), classifier)
     splits = StratifiedShuffleSplit(runs, train_size=0.6, random_state=0)
-    start = time.perf_counter()
-    accuracy = cross_val_score(pipeline, points, labels, cv=splits, n_jobs=-1).mean()
-    return time.perf_counter() - start, 100 * (1 - accuracy)
+    with parallel_config("threading"):
+        return float(100 * (1 - cross_val_score(pipeline, points, labels, cv=splits, n_jobs=-1).mean()))
+
+
+def measure(name: str, work: Callable[[], float]) -> None:
+    start, used = time.perf_counter(), sum(os.times()[:4])
+    error = work()
+    seconds, processor = time.perf_counter() - start, sum(os.times()[:4]) - used
+    print(f"{name}: {seconds:.1f} s, {processor:.1f} s of CPU, {error:.2f}% wrong", flush=True)
 
 
 def main(gjcheck: str = "target/release/gjcheck", runs: str = "10") -> None:
     warnings.simplefilter("ignore")
-    seconds, error = ours(gjcheck, int(runs))
-    print(f"gjcheck: {seconds:.1f} s, {error:.2f}% wrong")
-    baselines = {
-        "C cross-validated": GridSearchCV(LinearSVC(), {"C": [0.1, 1, 10]}, cv=3),
-        "C = 1": LinearSVC(),
-    }
-    for name, classifier in baselines.items():
-        other, error = theirs(classifier, int(runs))
-        print(f"LinearSVC, {name}: {other:.1f} s, {error:.2f}% wrong, {other / seconds:.2f} times as long")
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "digits.csv")
+        np.savetxt(file, np.column_stack(load_digits(return_X_y=True)), fmt="%d", delimiter=",")
+        measure("gjcheck", partial(ours, gjcheck, file, int(runs)))
+    search = GridSearchCV(LinearSVC(), {"C": [0.1, 1, 10]}, cv=3)
+    measure("LinearSVC, C cross-validated", partial(theirs, search, int(runs)))
+    measure("LinearSVC, C = 1", partial(theirs, LinearSVC(), int(runs)))
 
 
 if __name__ == "__main__":

@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Literal, Unpack
 
 from ._given import call
-from ._options import Column, Document, FilePath, Mode, Number, Page, Seeded, Span, Table
+from ._options import Column, Document, FilePath, Latex, Mode, Number, Page, Seeded, Span, Table
 from ._result import Result
+from ._signatures import command
 
 
 class Columns(Seeded, total=False):
@@ -22,7 +23,7 @@ class Fitting(Columns, total=False):
     max_work: int
 
 
-class FitOptions(Fitting, Page, total=False):
+class FitOptions(Fitting, Page, Latex, total=False):
     psi: Number
     scale: Span
     mode: Mode
@@ -34,6 +35,7 @@ class FitOptions(Fitting, Page, total=False):
     certificate: FilePath
 
 
+@command
 def oavi_fit(points: Table, **options: Unpack[FitOptions]) -> Result:
     """Fits an approximate vanishing ideal to the rows, or one to each `label`, in `ideals`.
 
@@ -47,6 +49,7 @@ class LawsOptions(Columns, Page, total=False):
     min_score: Number
 
 
+@command
 def oavi_laws(points: Table, **options: Unpack[LawsOptions]) -> Result:
     """Finds the short polynomial `laws` that the columns obey, best first and in their own units."""
     return call("oavi_laws", options, points=points)
@@ -61,6 +64,7 @@ class ClassifyOptions(Fitting, total=False):
     max_entries: int
 
 
+@command
 def oavi_classify(points: Table, **options: Unpack[ClassifyOptions]) -> Result:
     """Trains a classifier for the column `label`, and gives `test_error_percent` and `expected_loss_upper`.
 
@@ -74,6 +78,7 @@ class TransformOptions(Seeded, total=False):
     max_entries: int
 
 
+@command
 def oavi_transform(model: Document, points: Table, **options: Unpack[TransformOptions]) -> Result:
     """Gives `features`, the size of each generator of a model at each row."""
     return call("oavi_transform", options, model=model, points=points)
@@ -84,6 +89,7 @@ class PredictOptions(Seeded, total=False):
     scores: bool
 
 
+@command
 def oavi_predict(model: Document, points: Table, **options: Unpack[PredictOptions]) -> Result:
     """Gives the `labels` of the rows, and the `scores` of the `classes` at each."""
     return call("oavi_predict", options, model=model, points=points)

@@ -2,37 +2,44 @@
 
 from typing import Literal, Unpack
 
-from ._given import call, stack
-from ._options import Accuracy, FilePath, Limits, Mode, Number, Page, Seeded, Sizes, Table
+from ._given import call
+from ._options import Accuracy, FilePath, Latex, Limits, Mode, Number, Page, Seeded, Sizes, Table
 from ._result import Result
+from ._signatures import command
+from ._tables import stack
 
 
-class AlgorithmOptions(Limits, Sizes, Accuracy, Page, total=False):
+class AlgorithmOptions(Limits, Sizes, Accuracy, Page, Latex, total=False):
     source: str
     instances: int
     certificate: FilePath
 
 
+@command
 def scw(**options: Unpack[AlgorithmOptions]) -> Result:
     """Bounds the learning of a sparse m x n sketch for rank k. The result has `fat_upper` and `samples`."""
     return call("scw", options)
 
 
+@command
 def butterfly(**options: Unpack[AlgorithmOptions]) -> Result:
     """Bounds the learning of a butterfly sketch, as `scw` does for a sparse one."""
     return call("butterfly", options)
 
 
+@command
 def multisketch(**options: Unpack[AlgorithmOptions]) -> Result:
     """Bounds the learning of a left and a right sketch for n x d matrices."""
     return call("multisketch", options)
 
 
+@command
 def fewshot(**options: Unpack[AlgorithmOptions]) -> Result:
     """Bounds the learning of a sketch by the few-shot loss."""
     return call("fewshot", options)
 
 
+@command
 def amg(**options: Unpack[AlgorithmOptions]) -> Result:
     """Bounds the learning of an n x m prolongation for q cycles of algebraic multigrid."""
     return call("amg", options)
@@ -48,6 +55,7 @@ class ProjectOptions(MatrixLimits, total=False):
     mode: Mode
 
 
+@command
 def project(matrix: Table, **options: Unpack[ProjectOptions]) -> Result:
     """Gives a matrix's `rank`, and the `projector` on its row space."""
     return call("project", options, matrix=matrix)
@@ -63,6 +71,7 @@ class LraOptions(MatrixLimits, total=False):
     out: FilePath
 
 
+@command
 def lra(matrix: Table, *, k: int, **options: Unpack[LraOptions]) -> Result:
     """Gives the `loss` of a rank-k approximation from a `sketch`, or from a random one of `m` rows.
 
@@ -90,9 +99,11 @@ class LearnOptions(MatrixLimits, Accuracy, Page, total=False):
 Learner = Literal["ivy", "butterfly", "multisketch", "fewshot", "amg"]
 
 
+@command
 def learn(matrices: Table, *, algorithm: Learner, **options: Unpack[LearnOptions]) -> Result:
-    """Trains a sketch or a prolongation, writes it to `out`, and bounds its loss by `expected_loss_upper`.
+    """Trains a `sketch` (and a `right_sketch`) or a `prolongation`, and bounds its `expected_loss_upper`.
 
+    The sketches are NumPy arrays, and the prolongation is a SciPy sparse array.
     `matrices` is a 3-D array, a list of dense or sparse matrices, or the path of a file or a folder.
     """
     with stack(matrices) as given:

@@ -32,6 +32,10 @@ class Page(TypedDict, total=False):
     html: FilePath
 
 
+class Latex(TypedDict, total=False):
+    latex: bool
+
+
 class Accuracy(TypedDict, total=False):
     eps: Number
     delta: Number

@@ -9,6 +9,7 @@ from ._options import (
     Constants,
     Document,
     FilePath,
+    Latex,
     Limits,
     Mode,
     Number,
@@ -20,15 +21,17 @@ from ._options import (
     Table,
 )
 from ._result import Result
+from ._signatures import command
 
 
-class AnalyzeOptions(Constants, Accuracy, Page, total=False):
+class AnalyzeOptions(Constants, Accuracy, Page, Latex, total=False):
     accept_likely: bool
     explain: bool
     certificate: FilePath
     dot: FilePath
 
 
+@command
 def analyze(program: Program, **options: Unpack[AnalyzeOptions]) -> Result:
     """Bounds a program's pseudo-dimension at its present sizes, which `set={"n": 8}` changes.
 
@@ -37,10 +40,11 @@ def analyze(program: Program, **options: Unpack[AnalyzeOptions]) -> Result:
     return call("analyze", options, program=program)
 
 
-class ProveOptions(Constants, Accuracy, Page, total=False):
+class ProveOptions(Constants, Accuracy, Page, Latex, total=False):
     at: Mapping[str, Number]
 
 
+@command
 def prove(program: Program, **options: Unpack[ProveOptions]) -> Result:
     """Proves a bound for all sizes of a program, or of an algorithm such as "scw".
 
@@ -49,11 +53,12 @@ def prove(program: Program, **options: Unpack[ProveOptions]) -> Result:
     return call("prove", options, program=program)
 
 
-class BoundOptions(Seeded, Accuracy, total=False):
+class BoundOptions(Seeded, Accuracy, Latex, total=False):
     polynomial: bool
     one_sided: bool
 
 
+@command
 def bound(*, parameters: int, degree: int, predicates: int, **options: Unpack[BoundOptions]) -> Result:
     """Turns counts that you derived yourself into `pdim_upper` and `samples`."""
     return call("bound", options, parameters=parameters, degree=degree, predicates=predicates)
@@ -65,6 +70,7 @@ class RunOptions(Constants, total=False):
     mode: Mode
 
 
+@command
 def run(program: Program, **options: Unpack[RunOptions]) -> Result:
     """Runs a program on `values`, a number or an array for each name, and gives its `result`.
 
@@ -84,6 +90,7 @@ class SweepOptions(Constants, Accuracy, Sizes, Page, total=False):
     max_sizes: int
 
 
+@command
 def sweep(program: Program, *, vary: Mapping[str, Span], **options: Unpack[SweepOptions]) -> Result:
     """Analyses a program, or an algorithm such as "scw", at each size of `vary={"n": (2, 8)}`, in `rows`."""
     return call("sweep", options, program=program, vary=vary)
@@ -96,6 +103,7 @@ class ShatterOptions(Constants, Sizes, total=False):
     eps: Number
 
 
+@command
 def shatter(program: Program, **options: Unpack[ShatterOptions]) -> Result:
     """Gives a lower bound, `shattered`, from a set that a program or an algorithm such as "scw" shatters."""
     return call("shatter", options, program=program)
@@ -113,6 +121,7 @@ class TuneOptions(Constants, Accuracy, Page, total=False):
     out: FilePath
 
 
+@command
 def tune(program: Program, *, data: Table, **options: Unpack[TuneOptions]) -> Result:
     """Finds the `best` parameters on data, and bounds their expected loss by `expected_loss_upper`.
 
@@ -126,6 +135,7 @@ class VerifyOptions(Limits, total=False):
     data: Table
 
 
+@command
 def verify(certificate: Document, **options: Unpack[VerifyOptions]) -> Result:
     """Checks a certificate, and says whether it is `valid`. That of an ideal needs its points as `data`."""
     return call("verify", options, certificate=certificate)
@@ -137,6 +147,7 @@ class HuntOptions(Constants, total=False):
     list: bool
 
 
+@command
 def hunt(*targets: Program, **options: Unpack[HuntOptions]) -> Result:
     """Searches for counterexamples to built-in statements, by name, or to programs that must be true."""
     return call("hunt", options, targets=targets or None)

@@ -5,13 +5,14 @@ from __future__ import annotations
 import html
 import json
 import re
-from collections.abc import Callable
-from decimal import Decimal
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-_FORMS = ("json", "status", "text", "html", "latex", "model", "certificate")
+from ._numbers import integer
+
+_FORMS = ("json", "status", "text", "html", "latex", "model", "certificate", "matrices")
 _FRACTION = re.compile(r"(-?\d+)(?:/(\d+))?")
 #: Under these keys a string that spells a fraction is a number. Elsewhere it may be a label or a formula.
 _EXACT_KEYS = frozenset(
@@ -25,7 +26,7 @@ _FLOAT_MATRIX_KEYS = frozenset({"features", "scores"})
 
 
 class Record(dict[str, Any]):
-    """A dictionary whose keys can also be read as attributes."""
+    """A dictionary whose keys can also be read as attributes, unless they name a method, as `values` does."""
 
     def __getattr__(self, key: str) -> Any:
         try:
@@ -46,7 +47,7 @@ class Result:
 
     def to_dict(self) -> dict[str, Any]:
         """What the command prints with `--json`. In it, exact numbers are strings."""
-        parsed: dict[str, Any] = json.loads(self._document("json"), parse_int=_integer)
+        parsed: dict[str, Any] = json.loads(self._document("json"), parse_int=integer)
         return parsed
 
     def to_html(self) -> str:
@@ -63,9 +64,12 @@ class Result:
         return self._document("status")
 
     def __getattr__(self, key: str) -> Any:
-        if key.startswith("_") or key not in self._unread:
-            raise AttributeError(f"the result has no key {key!r}")
-        return self[key]
+        if not key.startswith("_"):
+            if key in self._unread:
+                return self[key]
+            if key in self._learned:
+                return _learned_matrix(key, self._learned[key])
+        raise AttributeError(f"the result has no key {key!r}")
 
     def __getitem__(self, key: str) -> Any:
         if key not in self._read:
@@ -75,8 +79,11 @@ class Result:
     def __contains__(self, key: str) -> bool:
         return key in self._unread
 
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._unread)
+
     def __dir__(self) -> list[str]:
-        return [*super().__dir__(), *self._unread]
+        return [*super().__dir__(), *self._unread, *self._learned]
 
     def __repr__(self) -> str:
         return self._document("text").rstrip()
@@ -106,10 +113,27 @@ class Result:
     def _read(self) -> dict[str, Any]:
         return {}
 
+    @cached_property
+    def _learned(self) -> dict[str, Any]:
+        """The matrices that `learn` trained, which its JSON object leaves to a file."""
+        stored: dict[str, Any] = json.loads(self._render("matrices") or "{}")
+        return stored
 
-def _integer(digits: str) -> int:
-    """`int` may refuse a string of more than 640 digits, and `Decimal` takes any."""
-    return int(digits) if len(digits) <= 640 else int(Decimal(digits))
+
+def _learned_matrix(name: str, stored: dict[str, Any] | None) -> Any:
+    import numpy as np
+
+    if stored is None:
+        return None
+    rows, columns, values = np.array(stored["entries"], dtype=float).reshape(-1, 3).T
+    places = rows.astype(int), columns.astype(int)
+    if name == "prolongation":
+        import scipy.sparse
+
+        return scipy.sparse.csr_array((values, places), shape=stored["shape"])
+    dense = np.zeros(stored["shape"])
+    dense[places] = values
+    return dense
 
 
 def _converted(value: Any, key: str, is_exact: bool) -> Any:
@@ -126,7 +150,7 @@ def _converted(value: Any, key: str, is_exact: bool) -> Any:
             value = [_converted(item, "", is_exact) for item in value]
         return _array(value) if is_array else value
     if is_exact and isinstance(value, str) and (parts := _FRACTION.fullmatch(value)):
-        return Fraction(_integer(parts[1]), _integer(parts[2] or "1"))
+        return Fraction(integer(parts[1]), integer(parts[2] or "1"))
     return value
 
 

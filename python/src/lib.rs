@@ -6,45 +6,60 @@ mod given;
 mod waiting;
 
 use given::keywords;
-use gjcheck::binding::{self, Rendered};
+use gjcheck::binding::{self, Column};
 use pyo3::buffer::PyBuffer;
 use pyo3::prelude::*;
-use pyo3::types::{PyByteArray, PyDict};
+use pyo3::types::{PyByteArray, PyDict, PyList};
 use std::ffi::OsString;
 use std::sync::{Arc, Mutex, PoisonError};
 use waiting::{raised, wait_for};
 
 /// A job's result. Each form of it is made when it is asked for.
 #[pyclass(frozen)]
-struct Answer(Mutex<Box<dyn Rendered>>);
+struct Answer(Arc<Mutex<binding::Answer>>);
+
+impl Answer {
+    fn new(answer: binding::Answer) -> Self {
+        Self(Arc::new(Mutex::new(answer)))
+    }
+}
 
 #[pymethods]
 impl Answer {
     fn render(&self, py: Python, form: &str) -> PyResult<Option<String>> {
-        let render = || binding::render(&**self.0.lock().unwrap_or_else(PoisonError::into_inner), form);
-        py.detach(render).map_err(raised)
+        let (answer, form) = (self.0.clone(), form.to_owned());
+        wait_for(py, None, move |_, _| answer.lock().unwrap_or_else(PoisonError::into_inner).render(&form))
     }
 }
 
 #[pyfunction]
 fn call(py: Python, command: String, options: &Bound<PyDict>) -> PyResult<Answer> {
     let keywords = keywords(options)?;
-    wait_for(py, None, move |hooks, _| binding::call(&command, keywords, hooks)).map(Mutex::new).map(Answer)
+    wait_for(py, None, move |hooks, _| binding::call(&command, keywords, hooks)).map(Answer::new)
 }
 
 /// `ask` puts a question to every block, by `answer_for_block`.
 #[pyfunction]
 fn fit_blocks(py: Python, ask: &Bound<PyAny>, options: &Bound<PyDict>) -> PyResult<Answer> {
     let keywords = keywords(options)?;
-    wait_for(py, Some(ask), move |hooks, ask| binding::fit_blocks(ask, keywords, hooks))
-        .map(Mutex::new)
-        .map(Answer)
+    wait_for(py, Some(ask), move |hooks, ask| binding::fit_blocks(ask, keywords, hooks)).map(Answer::new)
 }
 
 #[pyfunction]
 fn answer_for_block(py: Python, block: PyBuffer<f64>, question: String) -> PyResult<String> {
     let block = floats(py, &block)?;
     wait_for(py, None, move |_, _| binding::answer_for_block(block, &question))
+}
+
+/// Each column is an array of 64-bit floats, or a list of strings.
+#[pyfunction]
+fn frame_as_csv(py: Python, header: Option<Vec<String>>, columns: Vec<Bound<PyAny>>) -> PyResult<Vec<u8>> {
+    let column = |cells: &Bound<PyAny>| match cells.is_instance_of::<PyList>() {
+        true => cells.extract().map(Column::Words),
+        false => PyBuffer::<f64>::get(cells)?.to_vec(py).map(Column::Floats),
+    };
+    let columns = columns.iter().map(column).collect::<PyResult<Vec<_>>>()?;
+    wait_for(py, None, move |_, _| binding::frame_as_csv(header.as_deref(), &columns)).map(String::into_bytes)
 }
 
 /// A model of `oavi fit` or `oavi classify`, parsed once.
@@ -96,5 +111,6 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(call, module)?)?;
     module.add_function(wrap_pyfunction!(fit_blocks, module)?)?;
     module.add_function(wrap_pyfunction!(answer_for_block, module)?)?;
+    module.add_function(wrap_pyfunction!(frame_as_csv, module)?)?;
     module.add_function(wrap_pyfunction!(command_line, module)?)
 }

@@ -35,6 +35,14 @@ impl Given {
     pub fn choice<T: Choice>(&self) -> Option<T> {
         if let Self::Word(word) = self { T::from_word(word).ok() } else { None }
     }
+
+    /// `NAME=VALUE`, from an entry of a dictionary or from that word itself.
+    pub fn assignment(self) -> Result<String> {
+        match self {
+            Self::Word(word) => Ok(word),
+            entry => <(String, String)>::from_given(entry).map(|(name, value)| format!("{name}={value}")),
+        }
+    }
 }
 
 impl FromGiven for Given {

@@ -2,12 +2,12 @@
 
 use super::Answer;
 use super::given::{FromGiven, Given};
-use super::rendered::{self, Rendered};
 use crate::gj::bounds::Accuracy;
 use crate::io::{Input, check_distinct, write_whole};
 use crate::jobs::program::GivenLimits;
 use crate::jobs::sizes::SizeOptions;
 use crate::refusal::{Place, Refusal, Result, Setting, setting};
+use crate::report::Report;
 use std::path::{Path, PathBuf};
 
 /// An option as a keyword: `mode="exact"`.
@@ -31,11 +31,12 @@ pub struct Keywords {
     unread: Vec<(String, Given)>,
     known: Vec<&'static str>,
     page: Option<PathBuf>,
+    is_latex: bool,
 }
 
 impl Keywords {
     pub fn new(given: Vec<(String, Given)>) -> Self {
-        Self { unread: given, known: Vec::new(), page: None }
+        Self { unread: given, known: Vec::new(), page: None, is_latex: false }
     }
 
     pub(super) fn optional<T: FromGiven>(&mut self, name: &'static str) -> Result<Option<T>> {
@@ -79,6 +80,11 @@ impl Keywords {
         Ok(sizes)
     }
 
+    /// Takes `latex`.
+    pub(super) fn latex(&mut self) -> Result<()> {
+        self.optional("latex").map(|given| self.is_latex = given == Some(true))
+    }
+
     /// Takes `html`, and refuses a page or another output that would replace a file of the run.
     pub(super) fn page<'a>(
         &mut self,
@@ -95,7 +101,10 @@ impl Keywords {
     }
 
     /// Runs the job unless a keyword is left over, and writes its page if one was asked for.
-    pub(super) fn run<R: Rendered + 'static>(mut self, job: impl FnOnce() -> Result<R>) -> Answer {
+    pub(super) fn run<R: Report + Send + 'static>(
+        mut self,
+        job: impl FnOnce() -> Result<R>,
+    ) -> Result<Answer> {
         // Every command takes a seed, whether or not it draws anything.
         if !self.known.contains(&"seed") {
             self.optional::<u64>("seed")?;
@@ -106,12 +115,12 @@ impl Keywords {
                 self.known.join(", ")
             )));
         }
-        let result = job()?;
+        let answer = Answer::new(job()?, self.is_latex);
         if let Some(path) = &self.page
-            && let Some(page) = rendered::render(&result, "html")?
+            && let Some(page) = answer.render("html")?
         {
             write_whole(path, |file| file.write_all(page.as_bytes()))?;
         }
-        Ok(Box::new(result))
+        Ok(answer)
     }
 }

@@ -10,30 +10,31 @@ use crate::refusal::Result;
 use crate::sketching::algorithms::Algorithm;
 use std::ffi::OsString;
 
-pub fn algorithm(which: Algorithm, mut keywords: Keywords, hooks: &Hooks) -> Answer {
+pub fn algorithm(which: Algorithm, mut keywords: Keywords, hooks: &Hooks) -> Result<Answer> {
     let mut options = algorithm::Options::new(which);
     (options.sizes, options.accuracy, options.limits) =
         (keywords.sizes()?, keywords.accuracy()?, keywords.limits()?);
     fill!(keywords, options => source, instances, certificate, seed);
     keywords.page([], &[options.certificate.as_deref()])?;
+    keywords.latex()?;
     keywords.run(|| algorithm::algorithm(&options, hooks))
 }
 
-pub fn project(mut keywords: Keywords, hooks: &Hooks) -> Answer {
+pub fn project(mut keywords: Keywords, hooks: &Hooks) -> Result<Answer> {
     let mut options = project::Options::new(keywords.required("matrix")?);
     fill!(keywords, options => projection, mode);
     fill!(keywords, options.limits => max_work, max_entries);
     keywords.run(|| project::project(&options, hooks))
 }
 
-pub fn lra(mut keywords: Keywords, hooks: &Hooks) -> Answer {
+pub fn lra(mut keywords: Keywords, hooks: &Hooks) -> Result<Answer> {
     let mut options = lra::Options::new(keywords.required("matrix")?, keywords.required("k")?);
     fill!(keywords, options => sketch, m, right_sketch, q, mode, optimal, out, seed);
     fill!(keywords, options.limits => max_work, max_entries);
     keywords.run(|| lra::lra(&options, hooks))
 }
 
-pub fn learn(mut keywords: Keywords, hooks: &Hooks) -> Answer {
+pub fn learn(mut keywords: Keywords, hooks: &Hooks) -> Result<Answer> {
     let mut options = learn::Options::new(keywords.required("matrices")?, keywords.required("algorithm")?);
     options.accuracy = keywords.accuracy()?;
     fill!(keywords, options => m, k, sparsity, q, pre, post, safeguard, pattern, start, epochs, rate, out, seed);

@@ -2,6 +2,7 @@
 //! It is no part of the API.
 
 mod arrays;
+mod frame;
 mod given;
 mod ideals;
 mod keywords;
@@ -13,22 +14,22 @@ pub use crate::hooks::{Hooks, Observer};
 pub use crate::ideals::AskBlocks;
 pub use crate::refusal::{Kind, Refusal, Remark};
 pub use arrays::{Floats, OpenModel, answer_for_block};
+pub use frame::{Column, frame_as_csv};
 pub use given::Given;
 pub use ideals::fit_blocks;
 pub use keywords::{Keywords, keyword};
-pub use rendered::{Rendered, render};
+pub use rendered::Answer;
 
 use crate::refusal::Result;
 
-/// A job's result, whatever its type.
-type Answer = Result<Box<dyn Rendered>>;
-
-pub fn call(command: &str, keywords: Keywords, hooks: &Hooks) -> Answer {
+pub fn call(command: &str, keywords: Keywords, hooks: &Hooks) -> Result<Answer> {
     let job = match command {
         "analyze" => programs::analyze,
         "prove" => programs::prove,
         "bound" => programs::bound,
         "run" => programs::run,
+        "tune" => programs::tune,
+        "verify" => programs::verify,
         "show" => programs::show,
         "shatter" => programs::shatter,
         "hunt" => programs::hunt,

@@ -3,12 +3,15 @@
 use super::given::{FromGiven, Given};
 use super::keywords::{Keywords, fill};
 use super::{Answer, Hooks};
+use crate::gj::tuning::Within;
 use crate::io::{Input, write_whole};
 use crate::jobs::hunt::Target;
 use crate::jobs::shatter::Subject;
-use crate::jobs::{analyze, bound, hunt, program, prove, run, shatter, show};
+use crate::jobs::tune::Start;
+use crate::jobs::{analyze, bound, hunt, program, prove, run, shatter, show, tune, verify};
 use crate::refusal::{Refusal, Result};
 use crate::report::dot;
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 fn program(keywords: &mut Keywords) -> Result<program::Options> {
@@ -17,13 +20,14 @@ fn program(keywords: &mut Keywords) -> Result<program::Options> {
     Ok(program::Options { limits: keywords.limits()?, ..program })
 }
 
-pub fn analyze(mut keywords: Keywords, hooks: &Hooks) -> Answer {
+pub fn analyze(mut keywords: Keywords, hooks: &Hooks) -> Result<Answer> {
     let program = program(&mut keywords)?;
     let mut options = analyze::Options::new(program.file.clone());
     (options.program, options.accuracy) = (program, keywords.accuracy()?);
     fill!(keywords, options => accept_likely, explain, certificate, seed);
     let graph: Option<PathBuf> = keywords.optional("dot")?;
     keywords.page([&options.program.file], &[options.certificate.as_deref(), graph.as_deref()])?;
+    keywords.latex()?;
     keywords.run(|| {
         let listed = analyze::analyze(&options, hooks)?;
         let draw = |path: PathBuf| {
@@ -33,38 +37,57 @@ pub fn analyze(mut keywords: Keywords, hooks: &Hooks) -> Answer {
     })
 }
 
-pub fn prove(mut keywords: Keywords, hooks: &Hooks) -> Answer {
+pub fn prove(mut keywords: Keywords, hooks: &Hooks) -> Result<Answer> {
     let program::Options { file, settings, limits } = program(&mut keywords)?;
     let mut options =
         prove::Options { settings, limits, accuracy: keywords.accuracy()?, ..prove::Options::new(file) };
     fill!(keywords, options => at);
     keywords.page([&options.file], &[])?;
+    keywords.latex()?;
     keywords.run(|| prove::prove(&options, hooks))
 }
 
-pub fn bound(mut keywords: Keywords, hooks: &Hooks) -> Answer {
+pub fn bound(mut keywords: Keywords, hooks: &Hooks) -> Result<Answer> {
     let [parameters, degree, predicates] =
         ["parameters", "degree", "predicates"].map(|name| keywords.required(name));
     let mut options = bound::Options::new(parameters?, degree?, predicates?);
     options.accuracy = keywords.accuracy()?;
     fill!(keywords, options => polynomial, one_sided);
+    keywords.latex()?;
     keywords.run(|| bound::bound(&options, hooks))
 }
 
-pub fn run(mut keywords: Keywords, hooks: &Hooks) -> Answer {
+pub fn run(mut keywords: Keywords, hooks: &Hooks) -> Result<Answer> {
     let mut options = run::Options::new(program(&mut keywords)?);
     fill!(keywords, options => values, data, mode);
     keywords.run(|| run::run(&options, hooks))
 }
 
-pub fn show(mut keywords: Keywords, _: &Hooks) -> Answer {
+pub fn tune(mut keywords: Keywords, hooks: &Hooks) -> Result<Answer> {
+    let mut options = tune::Options::new(program(&mut keywords)?, keywords.required("data")?);
+    options.accuracy = keywords.accuracy()?;
+    fill!(keywords, options => test, values, within, start, maximize, method, passes, max_pieces, out, seed);
+    let inputs =
+        [&options.program.file, &options.data].into_iter().chain(&options.test).chain(&options.values);
+    keywords.page(inputs, &[options.out.as_deref()])?;
+    keywords.run(|| tune::tune(&options, hooks))
+}
+
+pub fn verify(mut keywords: Keywords, hooks: &Hooks) -> Result<Answer> {
+    let mut options = verify::Options::new(keywords.required("certificate")?);
+    options.limits = keywords.limits()?;
+    fill!(keywords, options => data);
+    keywords.run(|| verify::verify(&options, hooks))
+}
+
+pub fn show(mut keywords: Keywords, _: &Hooks) -> Result<Answer> {
     let options = show::Options { name: keywords.optional("name")? };
     keywords.run(|| show::show(&options))
 }
 
 //SWEEP
 
-pub fn shatter(mut keywords: Keywords, hooks: &Hooks) -> Answer {
+pub fn shatter(mut keywords: Keywords, hooks: &Hooks) -> Result<Answer> {
     let mut options = shatter::Options::new(keywords.required("program")?);
     (options.sizes, options.limits) = (keywords.sizes()?, keywords.limits()?);
     keywords.set("set", &mut options.settings)?;
@@ -72,7 +95,7 @@ pub fn shatter(mut keywords: Keywords, hooks: &Hooks) -> Answer {
     keywords.run(|| shatter::shatter(&options, hooks))
 }
 
-pub fn hunt(mut keywords: Keywords, hooks: &Hooks) -> Answer {
+pub fn hunt(mut keywords: Keywords, hooks: &Hooks) -> Result<Answer> {
     if keywords.optional("list")? == Some(true) {
         return keywords.run(|| Ok(hunt::list()));
     }
@@ -87,6 +110,22 @@ impl FromGiven for Subject {
         given
             .choice()
             .map_or_else(|| Input::from_given(given).map(Self::Program), |name| Ok(Self::Algorithm(name)))
+    }
+}
+
+impl FromGiven for Within {
+    fn from_given(given: Given) -> Result<Self> {
+        given.assignment()?.parse().map_err(Refusal::input)
+    }
+}
+
+impl FromGiven for Start {
+    fn from_given(given: Given) -> Result<Self> {
+        match given {
+            Given::Word(word) => Ok(OsString::from(word).into()),
+            Given::Pairs(_) => FromGiven::from_given(given).map(|(name, value)| Self::Value(name, value)),
+            file => Input::from_given(file).map(Self::File),
+        }
     }
 }
 

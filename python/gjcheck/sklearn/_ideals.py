@@ -18,7 +18,6 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from .. import _cluster, _native
 from .._ideals import oavi_classify, oavi_fit
 from .._options import Number, Span
-from .._result import Result
 
 Floats = NDArray[np.float64]
 
@@ -37,7 +36,23 @@ class _Model:
         return np.frombuffer(self._parsed.apply(rows, scores)).reshape(len(rows), self.width)
 
 
-class OAVI(TransformerMixin, BaseEstimator):
+class _OnPoints(BaseEstimator):
+    """Takes a sparse matrix too. Scaling moves its zeros, so it is filled in."""
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags
+
+    def _points(self, X: Any, reset: bool) -> Floats:
+        return _dense(validate_data(self, X, accept_sparse="csr", dtype=np.float64, reset=reset))
+
+
+def _dense(points: Any) -> Floats:
+    return np.asarray(points.toarray() if hasattr(points, "toarray") else points)
+
+
+class OAVI(TransformerMixin, _OnPoints):
     """Maps a point x to |g(x)|, for the generators g of the training points' approximate vanishing ideal.
 
     The parameters are the keywords of `gjcheck.oavi_fit`. A Dask array is fitted where it lies, and is
@@ -97,7 +112,7 @@ class OAVI(TransformerMixin, BaseEstimator):
         if _cluster.is_spread(X):
             result = _cluster.fit(self._spread(X, reset=True), options)
         else:
-            result = oavi_fit(validate_data(self, X, dtype=np.float64), **options)
+            result = oavi_fit(self._points(X, reset=True), **options)
         self.certificate_ = result._document("certificate") if self.certify else None
         self.model_ = result._document("model")
         (ideal,) = json.loads(self.model_)["ideals"]
@@ -141,7 +156,7 @@ class OAVI(TransformerMixin, BaseEstimator):
     def _sizes(self, X: Any) -> Any:
         check_is_fitted(self)
         if not _cluster.is_spread(X):
-            return self._model.apply(validate_data(self, X, dtype=np.float64, reset=False))
+            return self._model.apply(self._points(X, reset=False))
         points, width = self._spread(X, reset=False), self._model.width
         return points.map_blocks(
             self._model.apply, chunks=(points.chunks[0], (width,)), meta=np.empty((0, 0))
@@ -155,7 +170,7 @@ class OAVI(TransformerMixin, BaseEstimator):
         return points
 
 
-class OAVIClassifier(ClassifierMixin, BaseEstimator):
+class OAVIClassifier(ClassifierMixin, _OnPoints):
     """Fits an ideal to each class, and a linear classifier with an l1 penalty to the sizes of all generators.
 
     Parameters
@@ -200,7 +215,7 @@ class OAVIClassifier(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: Any, y: ArrayLike) -> Self:
         """Trains on all rows."""
-        points, labels = validate_data(self, X, y, dtype=np.float64)
+        points, labels = validate_data(self, X, y, accept_sparse="csr", dtype=np.float64)
         check_classification_targets(labels)
         classes, numbers = np.unique(labels, return_inverse=True)
         if len(classes) < 2:
@@ -210,7 +225,8 @@ class OAVIClassifier(ClassifierMixin, BaseEstimator):
         options["class_weight"] = dict(
             enumerate(compute_class_weight(self.class_weight, classes=classes, y=labels))
         )
-        result: Result = oavi_classify(np.column_stack([points, numbers]), label="last", runs=0, **options)
+        table = np.column_stack([_dense(points), numbers])
+        result = oavi_classify(table, label="last", runs=0, **options)
         self.classes_ = classes
         self.psi_, self.C_ = float(result.model.psi), float(result.model.cost)
         self.n_generators_: int = result.model.generators
@@ -229,4 +245,4 @@ class OAVIClassifier(ClassifierMixin, BaseEstimator):
 
     def _scores(self, X: Any) -> Floats:
         check_is_fitted(self)
-        return self._model.apply(validate_data(self, X, dtype=np.float64, reset=False), scores=True)
+        return self._model.apply(self._points(X, reset=False), scores=True)

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import tempfile
-from pathlib import Path
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -66,11 +64,9 @@ class LearnedSketch(TransformerMixin, BaseEstimator):
         """Trains the sketch. `y` is ignored."""
         if str(self.algorithm) == "amg":
             raise ValueError("amg learns a prolongation, and no sketch; use gjcheck.learn")
-        with tempfile.TemporaryDirectory() as folder:
-            self.result_ = learn(X, out=Path(folder, "sketch.npy"), **self.get_params())
-            self.sketch_: NDArray[np.float64] = np.load(Path(folder, "sketch.npy"))
-            has_right = self.algorithm == "multisketch"
-            self.right_sketch_ = np.load(Path(folder, "sketch.right.npy")) if has_right else None
+        self.result_ = learn(X, **self.get_params())
+        self.sketch_: NDArray[np.float64] = self.result_.sketch
+        self.right_sketch_: NDArray[np.float64] | None = self.result_.right_sketch
         self.expected_loss_upper_: float = self.result_.expected_loss_upper
         return self
 

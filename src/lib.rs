@@ -24,7 +24,7 @@ mod refusal;
 mod report;
 mod sketching;
 
-pub use api::{Bound, Error, Generator, Oavi, Points, Program, VanishingIdeal, Verdict, verify};
+pub use api::{Bound, Error, Generator, Limit, Oavi, Points, Program, VanishingIdeal, Verdict, verify};
 
 #[doc(hidden)]
 pub use cli::{command_line, command_line_of};

@@ -26,14 +26,15 @@ pub fn analyze(mut keywords: Keywords, hooks: &Hooks) -> Result<Answer> {
     (options.program, options.accuracy) = (program, keywords.accuracy()?);
     fill!(keywords, options => accept_likely, explain, certificate, seed);
     let graph: Option<PathBuf> = keywords.optional("dot")?;
+    options.needs_listing = graph.is_some();
     keywords.page([&options.program.file], &[options.certificate.as_deref(), graph.as_deref()])?;
     keywords.latex()?;
     keywords.run(|| {
-        let listed = analyze::analyze(&options, hooks)?;
-        let draw = |path: PathBuf| {
-            write_whole(&path, |out| dot::write(out, &listed.program, &listed.analysis.proof))
-        };
-        graph.map_or(Ok(()), draw).map(|()| listed)
+        let analysed = analyze::analyze(&options, hooks)?;
+        if let (Some(path), Some(listed)) = (&graph, analysed.listed()) {
+            write_whole(path, |out| dot::write(out, &listed.program, &listed.analysis.proof))?;
+        }
+        Ok(analysed)
     })
 }
 

@@ -47,13 +47,14 @@ pub fn run(args: Args, seed: u64) -> Result<Outcome> {
         accuracy: args.accuracy.validated()?,
         accept_likely: args.accept_likely,
         explain: args.explain,
+        needs_listing: args.dot.is_some(),
         certificate: args.certificate,
         seed,
     };
-    let listed = analyze(&options, &hooks())?;
-    if let Some(path) = &args.dot {
+    let analysed = analyze(&options, &hooks())?;
+    if let (Some(path), Some(listed)) = (&args.dot, analysed.listed()) {
         write_whole(path, |out| dot::write(out, &listed.program, &listed.analysis.proof))?;
     }
-    args.page.write_report(&listed)?;
-    Ok(Outcome::of(&listed)?.with_latex(args.latex.then(|| listed.latex()).flatten()))
+    args.page.write_report(&analysed)?;
+    Ok(Outcome::of(&analysed)?.with_latex(args.latex.then(|| analysed.latex()).flatten()))
 }

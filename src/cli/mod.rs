@@ -24,7 +24,6 @@ mod sweep;
 mod terminal;
 mod tune;
 mod verify;
-mod warning;
 
 use crate::jobs::Status;
 use crate::refusal::{Refusal, Result};

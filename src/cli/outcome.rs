@@ -1,8 +1,7 @@
 //! What a command that ran to its end hands back.
 
-use super::terminal::flag;
 use crate::jobs::Status;
-use crate::refusal::{Refusal, Result};
+use crate::refusal::{Refusal, Result, Setting};
 use crate::report::Report;
 use crate::report::printable::printable_lines;
 use std::io::{BufWriter, Write};
@@ -17,14 +16,14 @@ pub struct Outcome {
 impl Outcome {
     pub fn of(result: &impl Report) -> Result<Self> {
         let json = serde_json::to_value(result).map_err(|cause| Refusal::input(cause.to_string()))?;
-        Ok(Self { json, text: result.text(flag), status: result.status() })
+        Ok(Self { json, text: result.text(Setting::flag), status: result.status() })
     }
 
     /// For a result as long as its input: only the form that will be printed is made, as text.
     pub fn in_one_form(result: &impl Report, as_json: bool) -> Result<Self> {
         let text = match as_json {
             true => serde_json::to_string(result).map_err(|cause| Refusal::input(cause.to_string()))?,
-            false => result.text(flag),
+            false => result.text(Setting::flag),
         };
         Ok(Self { json: serde_json::Value::Null, text, status: result.status() })
     }

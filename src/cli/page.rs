@@ -1,9 +1,8 @@
 //! The flag that writes a result as an HTML page.
 
-use super::terminal::flag;
 use crate::io::{check_distinct, write_whole};
 use crate::jobs::shell::shell_word;
-use crate::refusal::Result;
+use crate::refusal::{Result, Setting};
 use crate::report::{Report, html::Page};
 use std::path::{Path, PathBuf};
 
@@ -22,7 +21,7 @@ impl PageArgs {
     }
 
     pub fn write_report(&self, result: &impl Report) -> Result<()> {
-        self.html.as_ref().and_then(|_| result.page(flag)).map_or(Ok(()), |page| self.write(|| page))
+        self.html.as_ref().and_then(|_| result.page(Setting::flag)).map_or(Ok(()), |page| self.write(|| page))
     }
 
     pub fn write(&self, page: impl FnOnce() -> Page) -> Result<()> {

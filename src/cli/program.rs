@@ -1,13 +1,10 @@
 //! The flags that load a .gj program: its constants, and the limits that it runs under.
 
-use crate::gj::interp::{Limits, SizedProgram};
-use crate::gj::lang::Source;
+use crate::gj::interp::Limits;
 use crate::io::Input;
 use crate::jobs::program::{GivenLimits, Options};
 use crate::numeric::{Rational, parse_exact};
-use crate::refusal::Result;
 use std::fmt::Display;
-use std::path::Path;
 
 #[derive(clap::Args, Clone, Debug)]
 pub struct ProgramArgs {
@@ -45,11 +42,11 @@ fn help(text: &str, default: impl Display) -> String {
     format!("{text} [default: {default}]")
 }
 
-fn count(text: &str) -> std::result::Result<u64, String> {
+fn count(text: &str) -> Result<u64, String> {
     u64::try_from(&parse_exact(text)?).map_err(|_| "it must be a whole number from 1 to 2^63".into())
 }
 
-pub fn setting(text: &str) -> std::result::Result<(String, Rational), String> {
+pub fn setting(text: &str) -> Result<(String, Rational), String> {
     let (name, value) = text.split_once('=').ok_or("it must read NAME=VALUE")?;
     Ok((name.trim().to_string(), parse_exact(value)?))
 }
@@ -61,16 +58,8 @@ impl LimitArgs {
     }
 }
 
-pub fn read_source(path: &Path) -> Result<Source> {
-    Options::new(path.into()).source()
-}
-
 impl ProgramArgs {
     pub fn options(&self, file: Input) -> Options {
         Options { file, settings: self.settings.clone(), limits: self.limits.given() }
-    }
-
-    pub fn load(&self, path: &Path) -> Result<SizedProgram> {
-        self.options(path.into()).load(&super::terminal::hooks())
     }
 }

@@ -7,19 +7,13 @@ use indicatif::ProgressBar;
 use std::io::Write;
 use std::sync::Arc;
 
-/// An option as a flag: `--mode exact`.
-pub fn flag(option: Setting) -> String {
-    let value = option.value.map_or(String::new(), |value| format!(" {value}"));
-    format!("--{}{value}", option.name.replace('_', "-"))
-}
-
 pub fn hooks() -> Hooks {
     Hooks::new(Arc::new(Terminal))
 }
 
 /// If standard error is closed, that is no reason to stop.
 pub fn tell(heading: &str, remark: &Remark) {
-    let message = remark.spelt(flag).lines().map(printable).collect::<Vec<_>>().join("\n");
+    let message = remark.spelt(Setting::flag).lines().map(printable).collect::<Vec<_>>().join("\n");
     let _ = writeln!(std::io::stderr(), "{heading}: {message}");
 }
 

@@ -86,9 +86,9 @@ pub struct Hunted {
 /// Where an inequality was tightest.
 #[derive(Serialize)]
 pub struct Closest {
-    #[serde(serialize_with = "super::spelt")]
+    #[serde(serialize_with = "crate::numeric::serial::exact")]
     pub left: Rational,
-    #[serde(serialize_with = "super::spelt")]
+    #[serde(serialize_with = "crate::numeric::serial::exact")]
     pub right: Rational,
     pub slack: f64,
     pub case: Instance,

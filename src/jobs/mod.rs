@@ -19,6 +19,7 @@ pub mod shatter;
 pub mod shell;
 pub mod show;
 pub mod sizes;
+pub mod sweep;
 pub mod tune;
 pub mod verify;
 
@@ -49,9 +50,4 @@ pub trait Outcome: Serialize {
     fn status(&self) -> Status {
         Status::Done
     }
-}
-
-/// An exact number is a string in JSON, such as `"3/4"`.
-fn spelt<S: serde::Serializer>(number: &impl std::fmt::Display, out: S) -> Result<S::Ok, S::Error> {
-    out.collect_str(number)
 }

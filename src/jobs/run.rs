@@ -54,7 +54,7 @@ pub struct Answer(pub Value<Number>);
 #[derive(Clone, Debug, Serialize)]
 #[serde(untagged)]
 pub enum Number {
-    Exact(#[serde(serialize_with = "super::spelt")] Rational),
+    Exact(#[serde(serialize_with = "crate::numeric::serial::exact")] Rational),
     Float(f64),
 }
 

@@ -66,6 +66,11 @@ impl SizeOptions {
         numbers.into_iter().chain(choices).filter(|(_, is_given)| *is_given).map(|(name, _)| name).collect()
     }
 
+    /// The sizes that were given.
+    pub fn values(mut self) -> impl Iterator<Item = (&'static str, u64)> {
+        self.numbers().map(|(name, value)| value.map(|value| (name, value))).into_iter().flatten()
+    }
+
     /// Gives the size of this name a value, as a sweep does.
     pub fn set(&mut self, name: &str, value: i64) -> Result<()> {
         let (name, size) = self.numbers().into_iter().find(|(known, _)| *known == name).ok_or_else(|| {

@@ -1,6 +1,6 @@
 //! Exact numbers in serialised results, for `#[serde(serialize_with = "…")]`.
 
-use super::{Natural, Rational};
+use super::Natural;
 use serde::ser::{Error, Serialize, Serializer};
 
 /// A count or a degree is a JSON integer of any size.
@@ -16,6 +16,15 @@ pub fn optional_count<S: Serializer>(number: &Option<Natural>, out: S) -> Result
 }
 
 /// An exact number is a string, such as `"3/4"`.
-pub fn exact<S: Serializer>(number: &Rational, out: S) -> Result<S::Ok, S::Error> {
+pub fn exact<S: Serializer>(number: &impl std::fmt::Display, out: S) -> Result<S::Ok, S::Error> {
     out.collect_str(number)
+}
+
+/// An object whose keys stay in their order.
+pub struct Named<'n, T>(pub Vec<(&'n str, T)>);
+
+impl<T: Serialize> Serialize for Named<'_, T> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.collect_map(self.0.iter().map(|(name, value)| (name, value)))
+    }
 }

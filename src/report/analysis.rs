@@ -5,39 +5,22 @@ use super::guarantees::{self, counted};
 use super::printable::printable;
 use super::{Report, html, latex};
 use crate::gj::analysis::{Blame, JudgedClaim, Measured, Summary, Verdict};
-use crate::gj::bounds::Accuracy;
 use crate::gj::interp::SizedProgram;
 use crate::gj::lang::Measure;
 use crate::io::json::point_text;
-use crate::jobs::analyze::{AnalysisKeys, ClaimKeys, Listed, emptiness, examples, loss_outside_range};
+use crate::jobs::analyze::{AnalysisKeys, Listed, emptiness, examples};
 use crate::numeric::Natural;
 use crate::refusal::{Spelling, setting};
-use serde_json::{Map, Value};
 
 const WITNESSES_SHOWN: usize = 3;
 const LINES_BLAMED: usize = 5;
-
-pub fn json(summary: &Summary, accuracy: &Accuracy) -> Map<String, Value> {
-    match serde_json::to_value(AnalysisKeys::new(summary, accuracy)) {
-        Ok(Value::Object(keys)) => keys,
-        _ => Map::new(),
-    }
-}
-
-pub fn claims_json(program: &SizedProgram, claims: &[JudgedClaim]) -> Value {
-    serde_json::to_value(ClaimKeys::of(program, claims)).unwrap_or_default()
-}
 
 impl Listed {
     /// The dimension and the sample counts of the worst instance, each with the hypotheses that it needs.
     pub(super) fn findings(&self) -> Vec<Finding> {
         let (summary, best) = (&self.analysis.summary, &self.keys.per_instance);
-        let (assumed, finishing) = (guarantees::assumptions(summary), guarantees::finishing(summary));
-        let samples = guarantees::samples(&best.samples.samples).into_iter();
-        let samples = samples.map(|found| found.under(finishing.clone()));
-        let all = [guarantees::dimension(&best.pdim_upper)].into_iter().chain(samples);
-        all.map(|found| Finding { hypotheses: [assumed.clone(), found.hypotheses].concat(), ..found })
-            .collect()
+        let assumed = guarantees::assumptions(&summary.restrictions, &summary.assumptions);
+        guarantees::of_program(&best.pdim_upper, Some(&best.samples.samples), &assumed, &summary.hazards)
     }
 
     /// What fixes the answer on one instance: `1 cut of degree 1, in 3 parameters`.
@@ -59,7 +42,7 @@ impl Listed {
 
     /// Reasons to think that a hypothesis of the findings fails. They hold no text of the user's.
     pub(super) fn cautions(&self) -> Vec<String> {
-        let out_of_range = loss_outside_range(&self.analysis, &self.options.accuracy);
+        let out_of_range = self.loss_outside_range();
         let empty = emptiness(&self.analysis.summary).map(String::from);
         empty.into_iter().chain(out_of_range.map(|remark| remark.reason.to_string())).collect()
     }
@@ -67,8 +50,16 @@ impl Listed {
     /// Where the bound comes from, and what other counts would give.
     fn comparisons(&self) -> String {
         let AnalysisKeys { pdim_upper, pdim_upper_likely, classic, per_instance, .. } = &self.keys;
-        let mut text = format!("The bound is from {}.\n", self.basis().plain());
-        if per_instance.pdim_upper < *pdim_upper {
+        let (listed, basis) = (self.analysis.summary.pdim_upper(), self.basis().plain());
+        let mut text = match &self.lesser {
+            Some(proved) => format!(
+                "The bound is from the theorem for all sizes, which the prove command explains and certifies:\n  {}.\n\
+                 Listing the predicates gives ≤ {listed}, from {basis}.\n",
+                proved.headline().plain()
+            ),
+            None => format!("The bound is from {basis}.\n"),
+        };
+        if listed < *pdim_upper {
             let predicates = &per_instance.predicates;
             text += &format!("  that is on the worst single instance (predicates {predicates})\n");
             text += &format!("  counting the predicates of all instances together: ≤ {pdim_upper}\n");
@@ -99,7 +90,7 @@ impl Report for Listed {
     }
 
     fn latex(&self) -> Option<String> {
-        Some(latex::analysis(self))
+        Some(self.lesser.as_ref().map_or_else(|| latex::analysis(self), latex::theorem))
     }
 }
 
@@ -120,13 +111,6 @@ fn measures_table(summary: &Summary) -> String {
     let line =
         |[name, a, b, c]: &[String; 4]| format!("  {name:<16}  {a:>width$}  {b:>width$}  {c:>width$}\n");
     rows.iter().map(line).collect()
-}
-
-pub fn sample_assumptions(Accuracy { low, high, .. }: &Accuracy) -> String {
-    format!(
-        "The sample count assumes that the program decides whether a loss is at least a threshold,\n\
-         that the loss lies in [{low}, {high}], and that no parameter makes it divide by zero on a possible instance.\n"
-    )
 }
 
 fn titled(title: &str, lines: impl Iterator<Item = String>) -> String {

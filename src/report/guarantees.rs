@@ -3,7 +3,7 @@
 use super::digits::{rounded_up, unrounded, upper_bound};
 use super::finding::{Finding, Sentence, Standing, code, math, sentence};
 use super::latex::numbers;
-use crate::gj::analysis::{SourceLine, Summary};
+use crate::gj::analysis::{Hazards, SourceLine};
 use crate::gj::bounds::{Cuts, Samples};
 use crate::numeric::{Natural, Rational};
 
@@ -51,32 +51,42 @@ pub fn cuts(cuts: &Cuts) -> Sentence {
 }
 
 /// What the source itself assumes. Every bound is under these.
-pub fn assumptions(summary: &Summary) -> Vec<Sentence> {
-    let declared =
-        summary.restrictions.iter().map(|text| sentence!["the declaration ", code(text), " is met"]);
-    let assumed =
-        summary.assumptions.iter().map(|text| sentence![code(text), " holds wherever a run assumes it"]);
+pub fn assumptions(restrictions: &[String], assumptions: &[String]) -> Vec<Sentence> {
+    let declared = restrictions.iter().map(|text| sentence!["the declaration ", code(text), " is met"]);
+    let assumed = assumptions.iter().map(|text| sentence![code(text), " holds wherever a run assumes it"]);
     declared.chain(assumed).collect()
 }
 
 /// What a sample count needs of the lines at which a run may fail to finish.
-pub fn finishing(summary: &Summary) -> Vec<Sentence> {
+pub fn finishing(hazards: &Hazards) -> Vec<Sentence> {
     let quoted =
         |SourceLine { line, text }: &SourceLine| sentence![format!("line {line}, "), code(text), ", "];
-    let ties = summary.hazards.ties.iter().map(|line| {
+    let ties = hazards.ties.iter().map(|line| {
         sentence![
             "unchecked: ",
             quoted(line),
             "does not tie parameters to inputs: every parameter value that may be learned gets past it on every instance"
         ]
     });
-    let divisors = summary.hazards.divisors.iter().map(|line| {
+    let divisors = hazards.divisors.iter().map(|line| {
         sentence![
             quoted(line),
             "divides by no zero, for any instance or any parameter value that may be learned"
         ]
     });
     ties.chain(divisors).collect()
+}
+
+/// A program's dimension and sample counts, each with the hypotheses that it needs.
+pub fn of_program(
+    pdim_upper: &Natural,
+    counts: Option<&Samples>,
+    assumed: &[Sentence],
+    hazards: &Hazards,
+) -> Vec<Finding> {
+    let counts = counts.into_iter().flat_map(samples).map(|found| found.under(finishing(hazards)));
+    let all = [dimension(pdim_upper)].into_iter().chain(counts);
+    all.map(|found| Finding { hypotheses: [assumed, &found.hypotheses].concat(), ..found }).collect()
 }
 
 pub fn dimension(pdim_upper: &Natural) -> Finding {
@@ -111,17 +121,21 @@ pub fn samples(samples: &Samples) -> Vec<Finding> {
     findings.extend(
         [risk(count, exact(eps)), uniform].map(|statement| Finding::new(Standing::Proved, statement)),
     );
+    findings.into_iter().map(|finding| finding.under(sampling(low, high))).collect()
+}
+
+/// What every sample count assumes, for a loss in this range.
+pub fn sampling(low: &Rational, high: &Rational) -> [Sentence; 2] {
     let range = math(
         format!("[{}, {}]", unrounded(low), unrounded(high)),
         format!("[{}, {}]", numbers::exact(low), numbers::exact(high)),
     );
-    let hypotheses = [
+    [
         sentence![
             "the program returns a loss in ",
             range,
             ", or tests whether such a loss reaches a threshold"
         ],
         "the samples are drawn independently from one distribution".into(),
-    ];
-    findings.into_iter().map(|finding| finding.under(hypotheses.clone())).collect()
+    ]
 }

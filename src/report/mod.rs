@@ -27,6 +27,7 @@ pub mod sweep;
 mod table;
 mod theorem;
 mod tuning;
+mod unlisted;
 pub mod values;
 mod verification;
 

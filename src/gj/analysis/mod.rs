@@ -24,9 +24,10 @@ mod trace;
 mod witness;
 
 pub use cuts::{CutBound, finite_domains};
-pub use hazards::SourceLine;
+pub use hazards::{Hazards, SourceLine};
 pub use paths::PathStep;
 pub use proof::{Proof, prove};
+pub use sampling::fresh_point;
 pub use sets::{Origin, Scalar};
 pub use summary::{Blame, Likely, Measured, Summary, Witnessed};
 

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use std::ops::{BitOr, BitOrAssign};
 
 /// The kinds of variable that something may depend on.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Reads {
     pub parameters: bool,
     pub inputs: bool,

@@ -64,9 +64,18 @@ impl Declaration {
 
     /// What the declaration assumes beyond its shape, as it would be written.
     pub fn restriction(&self) -> Option<String> {
-        let values: Vec<String> = self.domain.iter().map(Rational::to_string).collect();
-        let domain = if values.is_empty() { String::new() } else { format!(" in {{{}}}", values.join(", ")) };
-        let symmetric = if self.symmetric { " symmetric" } else { "" };
-        (self.symmetric || !values.is_empty()).then(|| format!("{}{symmetric}{domain}", self.name))
+        restriction(&self.name, self.symmetric, self.domain.iter())
     }
+}
+
+/// Reads `A symmetric in {0, 1}`. A declaration with neither has no restriction.
+pub fn restriction(
+    name: &str,
+    symmetric: bool,
+    domain: impl Iterator<Item = impl ToString>,
+) -> Option<String> {
+    let values: Vec<String> = domain.map(|value| value.to_string()).collect();
+    let domain = if values.is_empty() { String::new() } else { format!(" in {{{}}}", values.join(", ")) };
+    let shape = if symmetric { " symmetric" } else { "" };
+    (symmetric || !values.is_empty()).then(|| format!("{name}{shape}{domain}"))
 }

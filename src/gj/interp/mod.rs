@@ -26,7 +26,7 @@ mod value;
 pub use arithmetic::{Arithmetic, Decide, Elementary, Operation, Site};
 pub use budget::{Budget, Limits};
 pub use concrete::{Exact, Tagged};
-pub use declaration::{Declaration, Point};
+pub use declaration::{Declaration, Point, restriction};
 pub use evaluate::{Evaluator, Operands};
 pub use fault::{Cause, Domain, Fault, Limit, Step};
 pub use machine::run;

@@ -93,7 +93,7 @@ impl Deriving<'_> {
         let predicate_degree = Size::join_all(self.tests.values().map(|test| test.degree.clone()));
         let dimension = dimension(&parameters, &rounds);
         let is_bounded = [&parameters, &predicate_degree, &dimension].iter().all(|size| size.is_bounded());
-        let (letters, claims) = Default::default();
+        let (letters, claims, carried) = Default::default();
         is_bounded.then_some(Theorem {
             letters,
             parameters,
@@ -102,6 +102,7 @@ impl Deriving<'_> {
             rounds,
             dimension,
             claims,
+            carried,
         })
     }
 

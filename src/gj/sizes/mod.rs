@@ -2,6 +2,7 @@
 //!
 //! docs/internals/all-sizes.md has the rules, and why each is sound.
 
+mod carried;
 mod claims;
 mod counting;
 mod defeat;
@@ -9,6 +10,7 @@ mod degrees;
 mod derivation;
 mod evidence;
 mod graph;
+mod hazards;
 mod induction;
 mod measures;
 pub mod notation;

@@ -72,6 +72,15 @@ impl<'p> Constants<'p> {
         })
     }
 
+    /// The value of each global that is a scalar constant.
+    pub fn scalars(&self) -> Vec<Option<Rational>> {
+        self.exact
+            .globals
+            .iter()
+            .map(|value| value.scalar().ok().map(|scalar| (*scalar.number).clone()))
+            .collect()
+    }
+
     fn extent(&mut self, size: &Function) -> Step<Natural> {
         let value = run(self.program, size, &mut self.exact)?;
         let size = self.exact.integer(value.scalar()?, "a size")?;

@@ -1,15 +1,18 @@
 //! Proves a program's theorem, and evaluates it.
 
+use super::carried::carried_degrees;
 use super::claims::judge;
 use super::degrees::Degrees;
 use super::derivation::{Derivation, derive};
 use super::evidence::Evidence;
 use super::graph::{Flows, translate};
+use super::hazards::hazards;
 use super::measures::Measures;
 use super::numbers::{Constants, Numbers};
 use super::size::{Probe, rough_log2};
 use super::theorem::Theorem;
 use super::work::Work;
+use crate::gj::analysis::Hazards;
 use crate::gj::interp::{Limits, with_deep_stack};
 use crate::gj::lang::program::GlobalKind;
 use crate::gj::lang::{self, Program, Source};
@@ -77,6 +80,8 @@ pub struct Proof {
     pub fixed: Vec<(String, Rational)>,
     /// At the sizes that were asked for.
     pub at: Numbers,
+    /// Where a run at those sizes may fail to finish.
+    pub hazards: Hazards,
     derivation: Derivation,
     request: Request,
 }
@@ -113,7 +118,8 @@ pub fn prove(source: &Source, request: &Request, hooks: &Hooks) -> Result<Proof>
         }
         let (derivation, at) = best.ok_or_else(super::work::too_large)?;
         let (theorem, fixed) = (derivation.theorem.clone(), request.fixed.clone());
-        Ok(Proof { theorem, program, fixed, at, derivation, request: request.clone() })
+        let hazards = hazards(&program, &request.constants(&program, hooks)?.scalars());
+        Ok(Proof { theorem, program, fixed, at, hazards, derivation, request: request.clone() })
     })
 }
 
@@ -147,6 +153,7 @@ fn derivations(
     }
     for Derivation { theorem, .. } in &mut found {
         theorem.letters.clone_from(&letters);
+        theorem.carried = carried_degrees(&measures, &degrees, &large);
         theorem.claims = judge(&file, &source.text, &request.fixed, theorem);
     }
     Ok(found)

@@ -21,6 +21,8 @@ pub struct Theorem {
     /// d_j and `cuts` c_j of each of `rounds`, and R = Σ R_j.
     pub dimension: Size,
     pub claims: Vec<ClaimForAllSizes>,
+    /// The degrees of the variables that loops carry into tests. They explain the proof, and are no part of it.
+    pub carried: Vec<(Quote, Size)>,
 }
 
 impl Theorem {

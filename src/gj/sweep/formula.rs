@@ -1,6 +1,6 @@
 //! Turns a program's claims into a bound on its dimension, as a formula in its sizes.
 
-use super::{Finding, Row, Size, Sweep};
+use super::{GridPoint, Measurement, Row, Sweep};
 use crate::gj::analysis::Verdict;
 use crate::gj::interp::SizedProgram;
 use crate::gj::lang::program::{Function, GlobalKind};
@@ -20,13 +20,13 @@ pub struct DimensionFormula {
     /// The lines of the two claims.
     pub lines: [usize; 2],
     /// The sizes at which both claims are proved. There is at least one.
-    pub verified_on: Vec<Size>,
+    pub verified_on: Vec<GridPoint>,
 }
 
 impl Sweep {
     /// It needs a claim on the predicates and one on a degree, neither refuted at any size.
     pub fn dimension_formula(&self) -> Option<DimensionFormula> {
-        let Finding::Program { program, .. } = &self.rows.first()?.finding else { return None };
+        let Measurement::Program { program, .. } = &self.rows.first()?.measurement else { return None };
         let is = |row: &Row, index: usize, verdict: Verdict| row.claims()[index].verdict == verdict;
         // The claim that is proved most often, and of those the tightest at the last size.
         let chosen = |measures: &[Measure]| {
@@ -47,13 +47,14 @@ impl Sweep {
             .collect();
         let factors = claims.into_iter().filter(|&index| program.claims[index].formula != "1").map(|index| {
             let formula = &program.claims[index].formula;
-            let may_vanish = verified.iter().any(|row| row.claims()[index].claim.bound < 1);
-            if may_vanish { format!(" * max(1, {formula})") } else { format!(" * {}", as_factor(formula)) }
+            // A claim such as binom(n, 2) is 0 at some size, which the sweep need not have visited.
+            let is_positive = formula.parse::<u64>().is_ok_and(|number| number > 0);
+            if is_positive { format!(" * {formula}") } else { format!(" * max(1, {formula})") }
         });
         let parameters = Some(parameters(program)).filter(|count| count != "1");
         let parameters = parameters.map_or(String::new(), |count| format!(" * {}", as_factor(&count)));
         let formula = format!("2{parameters} * log2({FACTOR}{})", factors.collect::<String>());
-        let verified_on: Vec<Size> = verified.iter().map(|row| row.size.clone()).collect();
+        let verified_on: Vec<GridPoint> = verified.iter().map(|row| row.point.clone()).collect();
         let lines = claims.map(|index| program.claims[index].line);
         (!verified_on.is_empty()).then_some(DimensionFormula { formula, lines, verified_on })
     }

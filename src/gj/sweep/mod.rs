@@ -1,51 +1,42 @@
 //! The measures and bounds of a program or an algorithm, over a grid of sizes.
 
+mod axis;
 mod fit;
 mod formula;
 
+pub use axis::{Axis, GridPoint, describe, grid};
 pub use formula::DimensionFormula;
 
 use crate::gj::analysis::{JudgedClaim, Summary, Verdict};
 use crate::gj::interp::SizedProgram;
 use crate::gj::lang::Measure;
 use crate::numeric::Natural;
-use crate::refusal::{Refusal, Result};
+use crate::refusal::{Kind, Refusal, Result, message, setting};
 use crate::sketching::algorithms::Bounds;
-use std::ops::RangeInclusive;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Axis {
-    pub name: String,
-    pub values: RangeInclusive<i64>,
-}
-
-/// A value for each axis.
-pub type Size = Vec<i64>;
-
-pub enum Finding {
+pub enum Measurement {
     Program { program: Box<SizedProgram>, summary: Box<Summary>, claims: Vec<JudgedClaim> },
     Algorithm(Box<Bounds>),
 }
 
 pub struct Row {
-    pub size: Size,
-    pub finding: Finding,
+    pub point: GridPoint,
+    pub measurement: Measurement,
 }
 
 pub struct Sweep {
     pub axes: Vec<Axis>,
-    /// There is at least one.
     pub rows: Vec<Row>,
     /// Sizes that are impossible, or past a limit.
-    pub skipped: Vec<(Size, Refusal)>,
+    pub skipped: Vec<(GridPoint, Refusal)>,
 }
 
 impl Row {
     /// For an algorithm, that of its best method.
     pub fn summary(&self) -> &Summary {
-        match &self.finding {
-            Finding::Program { summary, .. } => summary,
-            Finding::Algorithm(bounds) => &bounds.best().summary,
+        match &self.measurement {
+            Measurement::Program { summary, .. } => summary,
+            Measurement::Algorithm(bounds) => &bounds.best().summary,
         }
     }
 
@@ -54,35 +45,12 @@ impl Row {
         let summary = self.summary();
         summary.some_run_finished == Some(false)
             && !summary.assumptions.is_empty()
-            && matches!(self.finding, Finding::Program { .. })
+            && matches!(self.measurement, Measurement::Program { .. })
     }
 
     pub fn claims(&self) -> &[JudgedClaim] {
-        if let Finding::Program { claims, .. } = &self.finding { claims } else { &[] }
+        if let Measurement::Program { claims, .. } = &self.measurement { claims } else { &[] }
     }
-}
-
-/// Reads `n = 3, k = 2`.
-pub fn describe(axes: &[Axis], size: &[i64]) -> String {
-    axes.iter()
-        .zip(size)
-        .map(|(axis, value)| format!("{} = {value}", axis.name))
-        .collect::<Vec<_>>()
-        .join(", ")
-}
-
-/// Every combination of values, with the last axis changing fastest. `only` may name those of an axis's
-/// values that are possible.
-pub fn grid(axes: &[Axis], most: u64, only: impl Fn(&Axis) -> Option<Vec<i64>>) -> Result<Vec<Size>> {
-    axes.iter().try_fold(vec![Vec::new()], |sizes: Vec<Size>, axis| {
-        let values = only(axis).unwrap_or_else(|| axis.values.clone().take(most as usize + 1).collect());
-        if sizes.len().saturating_mul(values.len()) as u64 > most {
-            return Err(Refusal::limit(format!(
-                "--vary gives more sizes than the limit of {most}; --max-sizes raises it"
-            )));
-        }
-        Ok(sizes.iter().flat_map(|size| values.iter().map(|&value| [&size[..], &[value]].concat())).collect())
-    })
 }
 
 impl Sweep {
@@ -90,10 +58,10 @@ impl Sweep {
     /// k ≤ n rule each other out. Once a size is past a limit, those that are nowhere smaller are not tried.
     pub fn run(
         axes: Vec<Axis>,
-        sizes: Vec<Size>,
-        mut measure: impl FnMut(&[i64]) -> Result<Finding>,
+        sizes: Vec<GridPoint>,
+        mut measure: impl FnMut(&[i64]) -> Result<Measurement>,
     ) -> Result<Self> {
-        let (mut rows, mut skipped, mut too_large) = (Vec::new(), Vec::new(), Vec::<Size>::new());
+        let (mut rows, mut skipped, mut too_large) = (Vec::new(), Vec::new(), Vec::<GridPoint>::new());
         for size in sizes {
             if let Some(smaller) =
                 too_large.iter().find(|smaller| smaller.iter().zip(&size).all(|(a, b)| a <= b))
@@ -105,7 +73,8 @@ impl Sweep {
                 continue;
             }
             match measure(&size) {
-                Ok(finding) => rows.push(Row { size, finding }),
+                Ok(measurement) => rows.push(Row { point: size, measurement }),
+                Err(error) if error.kind() == Kind::Cancelled => return Err(error),
                 Err(error) if error.is_input() && axes.len() == 1 => {
                     return Err(located(&axes, &size, &error));
                 }
@@ -115,10 +84,14 @@ impl Sweep {
                 }
             }
         }
-        match skipped.first() {
-            _ if !rows.is_empty() => Ok(Self { axes, rows, skipped }),
-            Some((size, error)) => Err(located(&axes, size, error)),
-            None => Err(Refusal::input("--vary holds no possible size")),
+        Ok(Self { axes, rows, skipped })
+    }
+
+    /// Why a sweep has no row.
+    pub fn first_refusal(&self) -> Refusal {
+        match self.skipped.first() {
+            Some((size, error)) => located(&self.axes, size, error),
+            None => Refusal::input(message![setting("vary"), " holds no possible size"]),
         }
     }
 
@@ -126,8 +99,8 @@ impl Sweep {
         self.rows.iter().flat_map(Row::claims).any(|claim| claim.verdict == verdict)
     }
 
-    pub fn reached_a_limit(&self) -> bool {
-        self.skipped.iter().any(|(_, error)| error.is_limit())
+    pub fn past_a_limit(&self) -> impl Iterator<Item = &GridPoint> {
+        self.skipped.iter().filter(|(_, error)| error.is_limit()).map(|(point, _)| point)
     }
 
     /// For each proven count that a polynomial in the sizes matches, its name and that polynomial as .gj
@@ -135,7 +108,7 @@ impl Sweep {
     pub fn fitted(&self) -> Vec<(&'static str, String)> {
         let names: Vec<&str> = self.axes.iter().map(|axis| axis.name.as_str()).collect();
         let fit = |name: &'static str, count: &dyn Fn(&Summary) -> Natural| {
-            let points: Vec<_> = self.rows.iter().map(|row| (&row.size[..], count(row.summary()))).collect();
+            let points: Vec<_> = self.rows.iter().map(|row| (&row.point[..], count(row.summary()))).collect();
             Some((name, fit::polynomial(&names, &points)?))
         };
         let measures = Measure::ALL

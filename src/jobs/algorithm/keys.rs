@@ -2,13 +2,14 @@
 
 use crate::gj::bounds::{Accuracy, Samples};
 use crate::jobs::analyze::AnalysisKeys;
+use crate::numeric::serial::Named;
 use crate::numeric::{Matrix, Natural, Rational, serial};
 use crate::refusal::Setting;
 use crate::sketching::algorithms::checks::{Check, Instance};
 use crate::sketching::algorithms::{
     Algorithm, Argument, Bounds, Counting, LossBounds, Method, MethodBound, Side,
 };
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
 const RETURNED_LOSS: &str = "‖A − [(AR)(AR)† A (SA)†(SA)]_k‖² / ‖A‖²";
 
@@ -24,19 +25,10 @@ pub fn loss(algorithm: Algorithm) -> &'static str {
     }
 }
 
-/// An object whose keys stay in their order.
-struct Named<T>(Vec<(&'static str, T)>);
-
-impl<T: Serialize> Serialize for Named<T> {
-    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        out.collect_map(self.0.iter().map(|(name, value)| (name, value)))
-    }
-}
-
 #[derive(Serialize)]
 pub(super) struct AlgorithmKeys<'b> {
     algorithm: Algorithm,
-    sizes: Named<u64>,
+    sizes: Named<'static, u64>,
     parameters: u64,
     loss: &'static str,
     #[serde(flatten)]
@@ -88,9 +80,9 @@ struct LossKeys<'b> {
     method: &'static str,
     samples: Samples,
     samples_method: &'static str,
-    methods: Named<MethodKeys>,
+    methods: Named<'static, MethodKeys>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    refused: Option<Named<String>>,
+    refused: Option<Named<'static, String>>,
 }
 
 impl<'b> LossKeys<'b> {
@@ -152,8 +144,8 @@ struct CheckKeys {
     name: &'static str,
     instances: u64,
     violations: usize,
-    sizes: Named<u64>,
-    counterexample: Option<Named<Vec<Vec<String>>>>,
+    sizes: Named<'static, u64>,
+    counterexample: Option<Named<'static, Vec<Vec<String>>>>,
 }
 
 impl CheckKeys {

@@ -4,6 +4,7 @@ use crate::gj::analysis::{Analysis, Blame, JudgedClaim, Measured, SourceLine, Su
 use crate::gj::bounds::{Accuracy, Cuts, Samples, classic_pdim_upper};
 use crate::gj::interp::SizedProgram;
 use crate::io::json::point_json;
+use crate::jobs::prove::Proved;
 use crate::numeric::{Natural, Rational, serial};
 use serde::Serialize;
 
@@ -72,6 +73,22 @@ pub struct PerInstanceKeys {
     #[serde(serialize_with = "serial::count")]
     pub pdim_upper: Natural,
     pub samples: SampleKeys,
+}
+
+impl PerInstanceKeys {
+    /// Takes the theorem's dimension if that is less, and then also its sample counts if they are.
+    pub fn take_if_lesser(&mut self, theorem: &Proved) -> bool {
+        let is_lesser = theorem.proof.at.pdim_upper < self.pdim_upper;
+        if is_lesser {
+            self.pdim_upper.clone_from(&theorem.proof.at.pdim_upper);
+            if let Some(keys) =
+                theorem.samples.as_ref().filter(|keys| keys.samples.count < self.samples.samples.count)
+            {
+                self.samples.samples = keys.samples.clone();
+            }
+        }
+        is_lesser
+    }
 }
 
 impl From<&Measured> for MeasureKeys {

@@ -1,19 +1,24 @@
-//! The measures of a program at its own sizes, and the bounds that follow.
+//! The measures of a program at its own sizes, and the lesser of its two bounds.
 
 mod keys;
+mod listed;
+mod outlook;
+mod unlisted;
 
-pub use keys::{AnalysisKeys, BlameKeys, ClaimKeys, examples};
+pub use keys::{AnalysisKeys, BlameKeys, ClaimKeys, SampleKeys, examples};
+pub use listed::{Listed, emptiness, list, loss_outside_range};
+pub use outlook::check_outlook;
+pub use unlisted::Unlisted;
 
+use super::prove::{self, Proved};
 use super::{Outcome, Status, program};
-use crate::certificate;
-use crate::gj::analysis::{Analysis, Summary, Verdict, examine, prove};
 use crate::gj::bounds::Accuracy;
 use crate::gj::interp::SizedProgram;
-use crate::gj::shatter::{Goal, search};
+use crate::gj::lang::Source;
+use crate::gj::sizes::Request;
 use crate::hooks::Hooks;
 use crate::io::{Input, check_distinct};
-use crate::numeric::to_float;
-use crate::refusal::{Remark, Result, message, setting};
+use crate::refusal::{Kind, Result};
 use serde::Serialize;
 use std::path::PathBuf;
 
@@ -25,116 +30,83 @@ pub struct Options {
     pub accept_likely: bool,
     /// Write a few predicates of each line out.
     pub explain: bool,
+    /// A program that is too large to list is refused, and not answered from its theorem.
+    pub needs_listing: bool,
     pub certificate: Option<PathBuf>,
     pub seed: u64,
 }
 
 impl Options {
     pub fn new(file: Input) -> Self {
-        let (accuracy, accept_likely, explain, certificate, seed) = Default::default();
-        Self { program: program::Options::new(file), accuracy, accept_likely, explain, certificate, seed }
+        let (accuracy, accept_likely, explain, needs_listing, certificate, seed) = Default::default();
+        Self {
+            program: program::Options::new(file),
+            accuracy,
+            accept_likely,
+            explain,
+            needs_listing,
+            certificate,
+            seed,
+        }
     }
 }
 
-/// What listing every predicate of a program showed.
 #[derive(Serialize)]
-pub struct Listed {
-    #[serde(flatten)]
-    pub keys: AnalysisKeys,
-    pub claims: Vec<ClaimKeys>,
-    pub blame: Vec<BlameKeys>,
-    pub some_run_finished: Option<bool>,
-    #[serde(skip)]
-    pub program: SizedProgram,
-    #[serde(skip)]
-    pub analysis: Analysis,
-    #[serde(skip)]
-    pub options: Options,
+#[serde(tag = "source")]
+pub enum Analysed {
+    #[serde(rename = "analyser")]
+    Listed(Box<Listed>),
+    #[serde(rename = "all-sizes")]
+    Unlisted(Box<Unlisted>),
 }
 
-pub fn analyze(options: &Options, hooks: &Hooks) -> Result<Listed> {
+impl Analysed {
+    pub fn listed(&self) -> Option<&Listed> {
+        if let Self::Listed(listed) = self { Some(listed) } else { None }
+    }
+}
+
+impl Outcome for Analysed {
+    fn status(&self) -> Status {
+        match self {
+            Self::Listed(listed) => listed.status(),
+            Self::Unlisted(unlisted) => unlisted.status(),
+        }
+    }
+}
+
+pub fn analyze(options: &Options, hooks: &Hooks) -> Result<Analysed> {
     options.accuracy.validate()?;
     check_distinct(options.program.file.path(), &[options.certificate.as_deref()])?;
-    list(options.program.load(hooks)?, options, hooks)
-}
-
-/// Fails with a limit if the program has too many predicates to list.
-pub fn list(program: SizedProgram, options: &Options, hooks: &Hooks) -> Result<Listed> {
-    let proof = during("listing the predicates", hooks, || prove(&program))?;
-    let analysis = during("searching for witnesses", hooks, || examine(&program, proof, options.seed))?;
-    let listed = Listed {
-        keys: AnalysisKeys::new(&analysis.summary, &options.accuracy),
-        claims: ClaimKeys::of(&program, &analysis.claims),
-        blame: BlameKeys::of(&program, &analysis, options.explain),
-        some_run_finished: analysis.summary.some_run_finished,
-        program,
-        analysis,
-        options: options.clone(),
-    };
-    for warning in listed.warnings() {
-        hooks.warn(warning.at(options.program.file.place()));
-    }
-    if let Some(path) = &options.certificate {
-        certificate::bound_at(&listed.program, &listed.analysis.proof, &options.accuracy)
-            .write(path, hooks)?;
-    }
-    Ok(listed)
-}
-
-fn during<T>(label: &str, hooks: &Hooks, work: impl FnOnce() -> T) -> T {
-    let _stage = hooks.stage(label, None);
-    work()
-}
-
-/// Why the bounds may say nothing, if no run was seen to finish.
-pub fn emptiness(summary: &Summary) -> Option<&'static str> {
-    (summary.some_run_finished == Some(false)).then_some(if summary.assumptions.is_empty() {
-        "no point was found on which a run finishes, so nothing is witnessed; each run tried divided by zero or grew too long"
-    } else {
-        "no point was found that meets the assumptions and finishes; if there is none, every bound is empty"
-    })
-}
-
-/// Says so if a run returned a loss outside the range that the sample counts are for.
-pub fn loss_outside_range(analysis: &Analysis, Accuracy { low, high, .. }: &Accuracy) -> Option<Remark> {
-    let [least, greatest] = analysis.losses.as_ref()?;
-    let loss = [greatest, least].into_iter().find(|loss| !(low..=high).contains(loss))?;
-    let exact = loss.to_string();
-    let shown = if exact.len() <= 20 { exact } else { format!("about {:.3e}", to_float(loss)) };
-    let reason =
-        format!("a run returned the loss {shown}, but the sample counts are for a loss in {low}..{high}");
-    Some(Remark::new(reason).with_help(message!["give its true range with ", setting("range")]))
-}
-
-impl Listed {
-    pub fn warnings(&self) -> Vec<Remark> {
-        let summary = &self.analysis.summary;
-        let mut warnings = summary.hazards.zero_divisions.clone();
-        warnings.extend(emptiness(summary).map(Remark::new));
-        warnings.extend(loss_outside_range(&self.analysis, &self.options.accuracy));
-        warnings
-    }
-
-    /// The size of a set that a short search shatters. A search that stops gives 0, which is a lower bound too.
-    pub fn shattered(&self) -> u64 {
-        const STEPS: u64 = 1_000_000;
-        let size = u64::try_from(&self.keys.per_instance.pdim_upper).unwrap_or(u64::MAX);
-        search(&self.program, Goal { size, effort: STEPS }, self.options.seed)
-            .map_or(0, |searched| searched.set.instances.len() as u64)
-    }
-}
-
-impl Outcome for Listed {
-    fn status(&self) -> Status {
-        let has = |verdict: Verdict| self.analysis.claims.iter().any(|claim| claim.verdict == verdict);
-        let may_be_empty = self.some_run_finished == Some(false) && !self.keys.assumptions.is_empty();
-        if has(Verdict::Refuted) {
-            Status::Refuted
-        } else if has(Verdict::Open) || (has(Verdict::Likely) && !self.options.accept_likely) || may_be_empty
-        {
-            Status::Undecided
-        } else {
-            Status::Done
+    let (source, settings) = (options.program.source()?, &options.program.settings);
+    let limits = options.program.limits.limits()?;
+    let theorem = theorem_if_any(&source, &Request::of_settings(settings, limits), &options.accuracy, hooks)?;
+    let fallback = theorem.as_ref().filter(|_| !options.needs_listing && !options.program.limits.any());
+    let listed = fallback
+        .map_or(Ok(()), |proved| check_outlook(&proved.proof, &proved.proof.at, settings, hooks))
+        .and_then(|()| SizedProgram::with_hooks(source, settings, limits, hooks))
+        .and_then(|program| list(program, theorem.as_ref(), options, hooks));
+    match (listed, fallback) {
+        (Err(refusal), Some(proved)) if refusal.is_limit() => {
+            Ok(Analysed::Unlisted(Box::new(Unlisted::new(proved.clone(), &refusal, options, hooks)?)))
         }
+        (listed, _) => {
+            let listed = listed?;
+            listed.publish(hooks)?;
+            Ok(Analysed::Listed(Box::new(listed)))
+        }
+    }
+}
+
+/// A program that has no theorem can still be listed, and the listing says best what is wrong with one.
+pub fn theorem_if_any(
+    source: &Source,
+    request: &Request,
+    accuracy: &Accuracy,
+    hooks: &Hooks,
+) -> Result<Option<Proved>> {
+    match prove::of_source(source, request, accuracy, hooks) {
+        Err(refusal) if refusal.kind() == Kind::Cancelled => Err(refusal),
+        proved => Ok(proved.ok()),
     }
 }

@@ -35,7 +35,7 @@ pub struct Losses {
 #[derive(Clone, Debug, Serialize)]
 #[serde(untagged)]
 pub enum Proxy {
-    Exact(#[serde(serialize_with = "crate::jobs::spelt")] Rational),
+    Exact(#[serde(serialize_with = "crate::numeric::serial::exact")] Rational),
     Float(f64),
 }
 

@@ -7,7 +7,7 @@ use super::finding::findings;
 use super::listing::listing;
 use super::parts::{self, Standing, list, note, section, table, verbatim, warning};
 use super::risk::{self, Guarantee};
-use crate::gj::analysis::{Summary, Verdict};
+use crate::gj::analysis::Verdict;
 use crate::jobs::analyze::{AnalysisKeys, Listed, examples};
 use crate::report::analysis as text;
 use crate::report::digits::{counted, upper_bound};
@@ -26,13 +26,13 @@ pub fn analysis(listed: &Listed) -> Page {
     }
     let claims: String = analysis.claims.iter().map(|claim| text::claim_text(program, claim)).collect();
     let claims: Vec<&str> = claims.lines().map(|line| line.strip_prefix("  ").unwrap_or(line)).collect();
-    let guarantee = Guarantee::new("proved bound", summary.patterns().clone());
+    let guarantee = Guarantee::new("proved bound", listed.patterns().clone());
     let at_hand = options.accuracy.samples.and_then(|given| given.try_into().ok());
     let body = html! {
         @for caution in listed.cautions() { (warning(&format!("Warning: {caution}."))) }
         (findings(&found))
         div.figures {
-            (dimensions(keys, listed.shattered()))
+            (dimensions(keys, listed.lesser.is_some(), listed.shattered()))
             (risk::figure(&[guarantee], &options.accuracy, &keys.per_instance.samples.samples.count, at_hand))
         }
         (section("Measures", None, measures(listed)))
@@ -46,7 +46,7 @@ pub fn analysis(listed: &Listed) -> Page {
 }
 
 /// `shattered` is the size of a set that exact runs shatter, or 0.
-fn dimensions(keys: &AnalysisKeys, shattered: u64) -> Markup {
+fn dimensions(keys: &AnalysisKeys, is_from_theorem: bool, shattered: u64) -> Markup {
     let (over_all, best) = (&keys.pdim_upper, &keys.per_instance.pdim_upper);
     let (classic, likely) = (&keys.classic.pdim_upper, &keys.pdim_upper_likely);
     let label = format!("classic O(nT), at T = {}", upper_bound(&keys.classic.steps));
@@ -55,7 +55,12 @@ fn dimensions(keys: &AnalysisKeys, shattered: u64) -> Markup {
         (best < over_all)
             .then(|| Bar::at_most("refined, over all instances together", Standing::Proved, over_all, SKY)),
     );
-    bars.push(Bar::at_most("refined O(n log ΔP)", Standing::Proved, best, BLUE));
+    bars.push(Bar::at_most(
+        if is_from_theorem { "the theorem for all sizes" } else { "refined O(n log ΔP)" },
+        Standing::Proved,
+        best,
+        BLUE,
+    ));
     bars.extend(
         (likely < best)
             .then(|| Bar::at_most("refined, from the likely measures", Standing::Likely, likely, AMBER)),
@@ -111,10 +116,4 @@ fn foundations() -> Markup {
         "The patterns that cuts make are counted by a proof in gjcheck's manual, from the count of critical points by \
          Catanese, Hoşten, Khetan and Sturmfels.",
     ])
-}
-
-/// What the source itself assumes.
-pub fn assumed(summary: &Summary) -> Markup {
-    let lines: Vec<&String> = summary.assumptions.iter().chain(&summary.restrictions).collect();
-    html! { @if !lines.is_empty() { p { "Every bound is for runs that meet what the source assumes:" } (verbatim(&lines)) } }
 }

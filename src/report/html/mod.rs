@@ -14,6 +14,7 @@ mod parts;
 mod plane;
 mod risk;
 mod sweep;
+mod theorem;
 mod tuning;
 mod zero_set;
 
@@ -24,4 +25,5 @@ pub use laws::laws;
 pub use learning::learning;
 pub use page::Page;
 pub use sweep::sweep;
+pub use theorem::theorem;
 pub use tuning::tuning;

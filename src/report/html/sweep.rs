@@ -1,13 +1,15 @@
 //! The page of `sweep`.
 
+use super::Page;
 use super::chart::{AMBER, Axis, BLUE, Chart, GREEN, INK, Mark, PINK, RED, Scale, Series, log10};
 use super::parts::{self, Standing, answer, list, note, section, table, thinned, verbatim, warning};
 use super::risk::{self, Guarantee};
-use super::{Page, analysis};
 use crate::gj::analysis::Verdict;
 use crate::gj::bounds::{Accuracy, classic_pdim_upper};
-use crate::gj::sweep::{Finding, Row, Sweep, describe};
+use crate::gj::sweep::{Measurement, Row, Sweep, describe};
+use crate::jobs::{prove::Proved, sweep::Swept};
 use crate::numeric::Natural;
+use crate::refusal::Spelling;
 use crate::report::digits::{counted, unrounded, upper_bound};
 use crate::report::sweep::{self as text, bounds_of};
 use crate::report::{algorithms, values::settings};
@@ -18,14 +20,16 @@ const MOST_ROWS: usize = 200;
 const MOST_POINTS: usize = 60;
 const MOST_AXES: usize = 4;
 
-pub fn sweep(sweep: &Sweep, accuracy: &Accuracy) -> Page {
-    let (first, last) = (&sweep.rows[0], &sweep.rows[sweep.rows.len() - 1]);
-    let (title, what, scale, sizes, accuracy) = match &last.finding {
-        Finding::Program { program, .. } => {
+/// `None` if no size was listed.
+pub fn sweep(swept: &Swept, spelling: Spelling) -> Option<Page> {
+    let Swept { sweep, accuracy, .. } = swept;
+    let (first, last) = (sweep.rows.first()?, sweep.rows.last()?);
+    let (title, what, scale, sizes, accuracy) = match &last.measurement {
+        Measurement::Program { program, .. } => {
             let (name, sizes) = (program.program.source.name.clone(), settings(program).join(", "));
             (name, "pseudo-dimension", String::new(), sizes, accuracy)
         }
-        Finding::Algorithm(bounds) => {
+        Measurement::Algorithm(bounds) => {
             let decider = bounds.problem.program(crate::sketching::algorithms::Side::Left);
             let scale =
                 format!(" and ε = {}{}", unrounded(&accuracy.eps), algorithms::for_each_sketch(bounds));
@@ -44,7 +48,7 @@ pub fn sweep(sweep: &Sweep, accuracy: &Accuracy) -> Page {
             format!(
                 "{what} ≤ {}, at {}{scale}",
                 upper_bound(&dimension(row)),
-                describe(&sweep.axes, &row.size)
+                describe(&sweep.axes, &row.point)
             ),
         )
     };
@@ -57,7 +61,7 @@ pub fn sweep(sweep: &Sweep, accuracy: &Accuracy) -> Page {
                 .then(|| (verdict.into(), format!("a claim in the source, at {}", counted(count, "size")))),
         );
     }
-    let (empty, skipped) = (text::maybe_empty(sweep), text::skipped(sweep));
+    let (empty, skipped) = (text::maybe_empty(sweep), text::skipped(sweep, spelling));
     let formula =
         sweep.dimension_formula().map(|formula| text::dimension(sweep, &formula)).unwrap_or_default();
     let body = html! {
@@ -68,34 +72,42 @@ pub fn sweep(sweep: &Sweep, accuracy: &Accuracy) -> Page {
             (risks(sweep, &ends, accuracy))
         }
         (section("Upper bounds at each size", Some(standing), html! {
-            (table(&text::cells(sweep, thinned(&sweep.rows, MOST_ROWS), accuracy), 0))
+            (table(&text::cells(swept, thinned(&sweep.rows, MOST_ROWS)), 0))
             (note(&format!(
                 "The samples are for ε = {} and δ = {}.", unrounded(&accuracy.eps), unrounded(&accuracy.delta)
             )))
             (parts::left_out(sweep.rows.len(), MOST_ROWS, "sizes"))
         }))
+        @if let Some(proved) = &swept.theorem { (theorem(swept, proved)) }
         (section("Claims", None, verbatim(&text::claims(sweep))))
         (section("The dimension as a formula", None, verbatim(&formula.lines().collect::<Vec<_>>())))
         (section("Polynomials", Some(Standing::Fitted), verbatim(&text::fitted(sweep))))
         (section("Sizes left out", None, list(&skipped)))
         (section("Hypotheses", Some(Standing::Given), html! {
-            (list(&text::hypotheses(sweep, accuracy)))
-            @match bounds_of(last) {
-                Some(bounds) => (list(&algorithms::premises(bounds))),
-                None => (analysis::assumed(last.summary())),
-            }
+            (list(&text::hypotheses(swept)))
+            @if let Some(bounds) = bounds_of(last) { (list(&algorithms::premises(bounds))) }
         }))
     };
-    let ranges = sweep
-        .axes
-        .iter()
-        .map(|axis| format!("{} = {}..{}", axis.name, axis.values.start(), axis.values.end()));
+    let ranges = sweep.axes.iter().map(ToString::to_string);
     let subtitle = format!(
         "{}; {}, of which the last is {sizes}",
-        ranges.collect::<Vec<_>>().join(", "),
+        ranges.collect::<Vec<_>>().join("; "),
         counted(sweep.rows.len(), "size")
     );
-    Page { title, subtitle, body }
+    Some(Page { title, subtitle, body })
+}
+
+fn theorem(swept: &Swept, proved: &Proved) -> Markup {
+    let unlisted = text::unlisted_cells(swept);
+    let body = html! {
+        p { "As the sizes grow, " (parts::line(&proved.headline().plain())) "." }
+        (super::finding::findings(&[proved.for_all_sizes()]))
+        @if unlisted.len() > 1 {
+            p { (text::UNLISTED) ":" }
+            (table(&thinned(&unlisted, MOST_ROWS).cloned().collect::<Vec<_>>(), 0))
+        }
+    };
+    section("The theorem for all sizes", Some(Standing::Proved), body)
 }
 
 fn dimension(row: &Row) -> Natural {
@@ -106,7 +118,7 @@ fn dimension(row: &Row) -> Natural {
 fn line_along(sweep: &Sweep, axis: usize) -> Vec<&Row> {
     let mut lines: BTreeMap<Vec<i64>, Vec<&Row>> = BTreeMap::new();
     for row in &sweep.rows {
-        lines.entry([&row.size[..axis], &row.size[axis + 1..]].concat()).or_default().push(row);
+        lines.entry([&row.point[..axis], &row.point[axis + 1..]].concat()).or_default().push(row);
     }
     lines.into_values().max_by_key(Vec::len).unwrap_or_default()
 }
@@ -119,10 +131,10 @@ fn charts(sweep: &Sweep, axis: usize) -> Markup {
             label,
             colour,
             Mark::Beads,
-            rows.iter().map(|row| (row.size[axis] as f64, log10(&count(row)))),
+            rows.iter().map(|row| (row.point[axis] as f64, log10(&count(row)))),
         )
     };
-    let fixed = sweep.axes.iter().zip(&rows[0].size).enumerate().filter(|(other, _)| *other != axis);
+    let fixed = sweep.axes.iter().zip(&rows[0].point).enumerate().filter(|(other, _)| *other != axis);
     let fixed: String = fixed.map(|(_, (axis, value))| format!(", {} = {value}", axis.name)).collect();
     let chart = |what: &str, y: &str, series: Vec<Series>| {
         let has_gap = series.iter().any(|series| (1..rows.len()).contains(&series.paths[0].len()));
@@ -157,7 +169,7 @@ fn charts(sweep: &Sweep, axis: usize) -> Markup {
 
 fn risks(sweep: &Sweep, rows: &[&Row], accuracy: &Accuracy) -> Markup {
     let guarantee = |row: &&Row| {
-        let label = format!("at {}", describe(&sweep.axes, &row.size));
+        let label = format!("at {}", describe(&sweep.axes, &row.point));
         match bounds_of(row) {
             Some(bounds) => Guarantee::of_method(label, bounds.side.best_for_samples()),
             None => Guarantee::new(label, row.summary().patterns().clone()),

@@ -9,7 +9,7 @@ use crate::jobs::analyze::Listed;
 use crate::report::finding::{Finding, Sentence, sentence};
 use crate::report::values::scalar_constants;
 
-const TERMS: &str = "The pseudo-dimension is the VC dimension of its answers, as functions of the input indexed by the \
+pub const TERMS: &str = "The pseudo-dimension is the VC dimension of its answers, as functions of the input indexed by the \
     parameters.\nA run that returns a number answers whether it reaches a threshold, which is then part of the input.\n\
     A set counts as shattered only by parameters that give an answer on all of it.\n\
     The excess risk is how far the expected loss of parameters with the least mean loss on the sample\n\

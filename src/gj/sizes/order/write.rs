@@ -7,8 +7,8 @@ use crate::numeric::Natural;
 impl Growth {
     /// Reads `O(n k log(e m / k))`.
     pub fn written(&self, notation: &dyn Notation) -> String {
-        let mut factors = self.parameters.factored(notation);
-        factors.extend(self.rest.factored(notation));
+        let (plain, rest) = self.rest.parted(notation);
+        let factors = [plain, self.parameters.factored(notation), rest].into_iter().flatten().collect();
         let is_plain = self.parameters.0.len() == 1;
         let whole = if is_plain { self.parameters.times(&self.rest).factored(notation) } else { factors };
         format!("O({})", Written::product(whole, notation).text)
@@ -27,8 +27,13 @@ impl Order {
         Written::product(self.factored(notation), notation)
     }
 
-    /// What all terms share, and then their sum without it.
     fn factored(&self, notation: &dyn Notation) -> Vec<Written> {
+        let (plain, rest) = self.parted(notation);
+        plain.into_iter().chain(rest).collect()
+    }
+
+    /// The letters that all terms share; and then their sum without those, and the logarithms that they share.
+    fn parted(&self, notation: &dyn Notation) -> (Vec<Written>, Vec<Written>) {
         let shared = self.0.iter().cloned().reduce(|shared, term| shared.without(&shared.without(&term)));
         let shared = shared.unwrap_or_default();
         let rest: Vec<Product> = self.0.iter().map(|term| term.without(&shared)).collect();
@@ -37,7 +42,10 @@ impl Order {
         let raised =
             |(factor, exponent): (&Factor, &Natural)| factor.written(notation).raised(exponent, notation);
         let sum = (rest.len() > 1).then(|| sum(&rest, notation));
-        others.into_iter().map(raised).chain(sum).chain(logarithms.into_iter().map(raised)).collect()
+        (
+            others.into_iter().map(raised).collect(),
+            sum.into_iter().chain(logarithms.into_iter().map(raised)).collect(),
+        )
     }
 }
 

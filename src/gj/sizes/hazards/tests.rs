@@ -1,0 +1,60 @@
+use crate::gj::interp::SizedProgram;
+use crate::gj::lang::{Source, library};
+use crate::gj::sizes::{Request, prove};
+
+/// The lines that may tie, and the other lines that may fail. The text starts on line 3.
+fn lines(text: &str) -> [Vec<usize>; 2] {
+    let source = Source::new("p.gj", &format!("const n = 3; param w, v[n]\ninput x, y[n]\n{text}"));
+    let hazards = prove(&source, &Request::default(), &<_>::default()).unwrap().hazards;
+    let listed = SizedProgram::new(source, &[], <_>::default()).unwrap();
+    let listed = crate::gj::analysis::prove(&listed).unwrap().summary(&listed).hazards;
+    assert!(listed.ties.iter().all(|tie| hazards.ties.contains(tie)), "{text}");
+    [hazards.ties, hazards.divisors].map(|lines| lines.iter().map(|line| line.line).collect())
+}
+
+#[test]
+fn a_tie_is_listed() {
+    for (text, line) in [
+        ("let p = x - w\nreturn p / p", 4),
+        ("assume w == x\nreturn 0", 3),
+        ("if x > 0 { assume w > 0 }\nreturn 0", 3),
+        ("if x > 0 { return 0 }\nreturn 1 / w", 4),
+        ("let d = 1\nif x > w { d = 0 }\nreturn 1 / d", 5),
+        ("let d = x - w\nif d == 0 { return 0 }\nd = d - 1\nreturn 1 / d", 6),
+        (
+            "let d = x - w\nif d == 0 { return 0 }\nlet s = 0\nfor i in 0..n {\ns += 1 / d\nd -= 1 }\nreturn s",
+            7,
+        ),
+        ("let d = x - w\nif d != 0 or x > 0 { return 1 / d }\nreturn 0", 4),
+        ("let d = x - w\nif d > -1 { return 1 / d }\nreturn 0", 4),
+        ("fn f(a) {\nreturn a^(-1) }\nreturn f(x - w)", 4),
+        ("return sum(csanky_inverse([[w, x], [x, w]]))", 3),
+        ("let s = 0\nfor i in 0..n {\ns += 1 / v[i]\nif y[i] > 0 { break } }\nreturn s", 5),
+    ] {
+        assert_eq!(lines(text), [vec![line], vec![]], "{text}");
+    }
+}
+
+#[test]
+fn a_guarded_divisor_is_not() {
+    for text in [
+        "assume w > 0 and x > 1\nif w == x { return false }\nreturn 1 / (w - x) >= 1 / (x + w)",
+        "return x / (1 + w^2 + sumsq(v - y)) / (n - 1)",
+        "let s = 0\nfor i in 1..n { if v[i] - y[i] != 0 { s += 1 / (v[i] - y[i]) / i } }\nreturn s",
+        "let M = [[w, x], [x, w]]\nif det(M) == 0 { return 0 }\nreturn sum(inverse(M) + pinv(M))",
+    ] {
+        assert_eq!(lines(text), [vec![], vec![]], "{text}");
+    }
+}
+
+#[test]
+fn a_divisor_of_one_kind_ties_nothing() {
+    assert_eq!(lines("let a = x / w\nreturn a / x"), [vec![], vec![3, 4]]);
+}
+
+#[test]
+fn the_sketches_finish_everywhere() {
+    let proof =
+        prove(&library::entry("scw_spectral").unwrap().source(), &Request::default(), &<_>::default());
+    assert_eq!(proof.unwrap().hazards.ties, []);
+}

@@ -1,0 +1,253 @@
+//! What an expression reads, the signs that its entries may have, and where it may fail.
+
+use super::Walk;
+use super::guards::{Guards, places};
+use crate::gj::graph::Reads;
+use crate::gj::lang::program::{Expr, ExprKind, GlobalKind, Index};
+use crate::gj::lang::{Builtin, Operator, Role};
+use crate::numeric::Rational;
+use std::cmp::Ordering;
+
+/// A set of signs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Signs {
+    negative: bool,
+    pub zero: bool,
+    positive: bool,
+}
+
+impl Signs {
+    pub const ANY: Self = Self { negative: true, zero: true, positive: true };
+    const NONE: Self = Self { negative: false, zero: false, positive: false };
+    const ZERO: Self = Self { zero: true, ..Self::NONE };
+    const POSITIVE: Self = Self { positive: true, ..Self::NONE };
+    const NOT_NEGATIVE: Self = Self { negative: false, ..Self::ANY };
+
+    pub fn allowing(allows: impl Fn(Ordering) -> bool) -> Self {
+        let [negative, zero, positive] = [Ordering::Less, Ordering::Equal, Ordering::Greater].map(allows);
+        Self { negative, zero, positive }
+    }
+
+    fn of(number: &Rational) -> Self {
+        Self::allowing(|sign| number.partial_cmp(&0) == Some(sign))
+    }
+
+    pub fn and(self, other: Self) -> Self {
+        Self {
+            negative: self.negative && other.negative,
+            zero: self.zero && other.zero,
+            positive: self.positive && other.positive,
+        }
+    }
+
+    fn or(self, other: Self) -> Self {
+        Self {
+            negative: self.negative || other.negative,
+            zero: self.zero || other.zero,
+            positive: self.positive || other.positive,
+        }
+    }
+
+    pub fn negated(self) -> Self {
+        Self { negative: self.positive, positive: self.negative, ..self }
+    }
+
+    pub fn plus(self, other: Self) -> Self {
+        let may_cancel = (self.negative && other.positive) || (self.positive && other.negative);
+        Self { zero: may_cancel || (self.zero && other.zero), ..self.or(other) }
+    }
+
+    fn times(self, other: Self) -> Self {
+        Self {
+            negative: (self.negative && other.positive) || (self.positive && other.negative),
+            zero: self.zero || other.zero,
+            positive: (self.positive && other.positive) || (self.negative && other.negative),
+        }
+    }
+
+    /// A sum of any number of such terms, which may be none.
+    fn summed(self) -> Self {
+        self.or(Self::ZERO)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Known {
+    pub reads: Reads,
+    signs: Signs,
+    /// As an exponent, it may need a positive base.
+    may_be_fraction: bool,
+}
+
+impl Known {
+    pub const NOTHING_YET: Self = Self::free(Signs::NONE);
+    pub const ANY_INTEGER: Self = Self::free(Signs::ANY);
+    pub const ANY_NUMBER: Self = Self { may_be_fraction: true, ..Self::ANY_INTEGER };
+
+    const fn free(signs: Signs) -> Self {
+        Self { reads: Reads { parameters: false, inputs: false }, signs, may_be_fraction: false }
+    }
+
+    fn of(number: &Rational) -> Self {
+        Self { may_be_fraction: *number.denominator_ref() != 1, ..Self::free(Signs::of(number)) }
+    }
+
+    pub fn or(self, other: Self) -> Self {
+        Self {
+            reads: self.reads | other.reads,
+            signs: self.signs.or(other.signs),
+            may_be_fraction: self.may_be_fraction || other.may_be_fraction,
+        }
+    }
+
+    pub fn or_above(self) -> Self {
+        Self { signs: self.signs.plus(Signs::NOT_NEGATIVE), may_be_fraction: false, ..self }
+    }
+
+    pub fn chosen_by(self, control: Reads) -> Self {
+        Self { reads: self.reads | control, ..self }
+    }
+}
+
+/// Where an expression is evaluated.
+#[derive(Clone, Copy)]
+pub struct Site<'s, 'p> {
+    pub line: usize,
+    /// What decides whether a run gets here.
+    pub control: Reads,
+    pub slots: &'s [Known],
+    pub guards: &'s Guards<'p>,
+}
+
+impl Walk<'_> {
+    pub(super) fn value(&mut self, expr: &Expr, site: Site) -> Known {
+        let known = match &expr.kind {
+            ExprKind::Number(number) => Known::of(number),
+            ExprKind::Boolean(_) => Known::ANY_NUMBER,
+            ExprKind::Local(slot) => site.slots[*slot],
+            ExprKind::Global(index) => self.global(*index),
+            ExprKind::List(items) => self.any_of(items, site),
+            ExprKind::Negate(inner) => {
+                let inner = self.value(inner, site);
+                Known { signs: inner.signs.negated(), ..inner }
+            }
+            ExprKind::Chain(first, rest) => self.chain(first, rest, site),
+            ExprKind::Builtin(builtin, arguments) => self.builtin(*builtin, arguments, site),
+            ExprKind::Index(matrix, indices) => {
+                self.value(matrix, site).chosen_by(self.places(indices, site))
+            }
+        };
+        let exactly = self.difference_of_constants(expr).unwrap_or(Signs::ANY);
+        Known { signs: known.signs.and(site.guards.signs(expr)).and(exactly), ..known }
+    }
+
+    pub(super) fn places(&mut self, indices: &[Index<Expr>], site: Site) -> Reads {
+        places(indices).fold(Reads::default(), |reads, place| reads | self.value(place, site).reads)
+    }
+
+    fn any_of(&mut self, items: &[Expr], site: Site) -> Known {
+        items.iter().fold(Known::NOTHING_YET, |all, item| all.or(self.value(item, site)))
+    }
+
+    fn global(&self, index: usize) -> Known {
+        match (&self.program.globals[index].kind, &self.constants[index]) {
+            (GlobalKind::Variable { role, .. }, _) => Known::ANY_NUMBER
+                .chosen_by(Reads { parameters: *role == Role::Parameter, inputs: *role != Role::Parameter }),
+            (GlobalKind::Constant(_), value) => value.as_ref().map_or(Known::ANY_NUMBER, Known::of),
+        }
+    }
+
+    fn constant<'e>(&'e self, expr: &'e Expr) -> Option<&'e Rational> {
+        match &expr.kind {
+            ExprKind::Number(number) => Some(number),
+            ExprKind::Global(index) => self.constants[*index].as_ref(),
+            _ => None,
+        }
+    }
+
+    /// The sign of a divisor such as `n - 1`.
+    fn difference_of_constants(&self, expr: &Expr) -> Option<Signs> {
+        let ExprKind::Chain(first, rest) = &expr.kind else { return None };
+        let [(Operator::Subtract, second)] = &rest[..] else { return None };
+        let order = self.constant(first)?.cmp(self.constant(second)?);
+        Some(Signs::allowing(|sign| sign == order))
+    }
+
+    fn chain(&mut self, first: &Expr, rest: &[(Operator, Expr)], site: Site) -> Known {
+        let first = self.value(first, site);
+        rest.iter().fold(first, |left, (operator, next)| {
+            let right = self.value(next, site);
+            let (a, b, reads) = (left.signs, right.signs, left.reads | right.reads);
+            let signs = match operator {
+                Operator::Add => a.plus(b),
+                Operator::Subtract => a.plus(b.negated()),
+                Operator::Multiply => a.times(b),
+                Operator::Product => a.times(b).summed(),
+                Operator::Divide => {
+                    self.fails_if(b.zero, right.reads, site);
+                    a.times(Signs { zero: false, ..b })
+                }
+                Operator::Quotient | Operator::Remainder => {
+                    self.fails_if(b.zero, right.reads, site);
+                    if a.negative || b.negative { Signs::ANY } else { Signs::NOT_NEGATIVE }
+                }
+                Operator::Power => {
+                    self.fails_if(a.zero && b.negative, reads, site);
+                    self.fails_if(right.may_be_fraction && (a.zero || a.negative), left.reads, site);
+                    let is_even =
+                        self.constant(next).is_some_and(|exponent| *(exponent >> 1u8).denominator_ref() == 1);
+                    Signs { negative: a.negative && !is_even, zero: a.zero, positive: true }
+                }
+            };
+            let divides = *operator == Operator::Divide || (*operator == Operator::Power && b.negative);
+            Known { reads, signs, may_be_fraction: divides || left.or(right).may_be_fraction }
+        })
+    }
+
+    fn builtin(&mut self, builtin: Builtin, arguments: &[Expr], site: Site) -> Known {
+        let given = self.any_of(arguments, site);
+        let signs = match builtin {
+            Builtin::Zeros => Signs::ZERO,
+            Builtin::Ones => Signs::POSITIVE,
+            Builtin::Transpose | Builtin::Stack => given.signs,
+            Builtin::Sum | Builtin::Trace => given.signs.summed(),
+            Builtin::Dot => given.signs.times(given.signs).summed(),
+            Builtin::Rows | Builtin::Cols | Builtin::Identity | Builtin::Sumsq => Signs::NOT_NEGATIVE,
+            Builtin::Binom | Builtin::BinomSum | Builtin::Xor | Builtin::Log2 | Builtin::Det => Signs::ANY,
+            Builtin::Exp => Signs::POSITIVE,
+            Builtin::Eigenvalue => Signs::ANY,
+            Builtin::Sqrt | Builtin::Root => {
+                self.fails_if(given.signs.negative, given.reads, site);
+                Signs { negative: false, ..given.signs }
+            }
+            Builtin::Log => {
+                self.fails_if(given.signs.negative || given.signs.zero, given.reads, site);
+                Signs::ANY
+            }
+            Builtin::Inverse => {
+                self.fails_if(
+                    !arguments.iter().all(|matrix| site.guards.is_invertible(matrix)),
+                    given.reads,
+                    site,
+                );
+                Signs::ANY
+            }
+        };
+        let makes_fractions = matches!(
+            builtin,
+            Builtin::Exp
+                | Builtin::Eigenvalue
+                | Builtin::Sqrt
+                | Builtin::Root
+                | Builtin::Log
+                | Builtin::Inverse
+        );
+        Known { signs, reads: given.reads, may_be_fraction: given.may_be_fraction || makes_fractions }
+    }
+
+    fn fails_if(&mut self, may_fail: bool, reads: Reads, site: Site) {
+        if may_fail {
+            *self.lines.entry(site.line).or_default() |= (reads | site.control).is_both();
+        }
+    }
+}

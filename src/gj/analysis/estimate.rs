@@ -54,11 +54,7 @@ impl<'g> Estimator<'g> {
         let field = PrimeField::random(random);
         let places: Vec<u64> = (0..MOST_PLACES).map(|_| field.sample(random)).collect();
         let mut draw = || -> Vec<(bool, u64, u64)> {
-            graph
-                .is_parameter()
-                .iter()
-                .map(|&learned| (learned, field.sample(random), field.sample(random)))
-                .collect()
+            graph.varying().map(|learned| (learned, field.sample(random), field.sample(random))).collect()
         };
         let (pairs, lines, along) = (draw(), draw(), places.clone());
         let at_point = move |variable: usize, point: usize| match (point, pairs[variable]) {
@@ -188,7 +184,8 @@ impl<'g> Estimator<'g> {
     /// The degree and the bits of the polynomials that must not vanish for a line to show the true degree.
     fn size_on_line(&self, product: ProductId) -> f64 {
         let Extent { degree, bits } = self.graph.extent(product, &self.extents);
-        let factor_bits = bits + degree * (3.0 + (self.graph.is_parameter().len() as f64).log2());
+        let variables = self.graph.is_parameter().len() + self.graph.calls().len();
+        let factor_bits = bits + degree * (3.0 + (variables as f64).log2());
         4.0 * (degree + 1.0) * (degree + factor_bits + 1.0)
             + MOST_PLACES.pow(2) as f64 * (degree + MOST_PLACES as f64)
     }

@@ -93,10 +93,10 @@ impl HazardLog {
     }
 
     pub fn hazards(self, graph: &Graph, source: &Source) -> Hazards {
-        let nowhere_zero = if self.divisors.is_empty() { <_>::default() } else { graph.nowhere_zero() };
+        let definite = if self.divisors.is_empty() { <_>::default() } else { graph.definite_atoms() };
         let (mut ties, mut others) = (self.tying_assumptions, BTreeSet::new());
         for ((line, atom), reads) in self.divisors {
-            if atom.is_none_or(|atom| !nowhere_zero.contains(&atom)) {
+            if atom.and_then(|atom| definite.get(&atom)).is_none_or(|sign| sign.may_vanish) {
                 if reads.is_both() { &mut ties } else { &mut others }.insert(line);
             }
         }

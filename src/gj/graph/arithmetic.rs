@@ -136,9 +136,12 @@ impl Graph {
             None => {
                 let [u, v] = sum.terms.each_ref().map(|(_, product)| self.degree(*product));
                 let has_inputs = sum.terms.iter().any(|(_, product)| self.reads(*product).inputs);
+                let holds = self.holds(sum.terms[0].1).max(self.holds(sum.terms[1].1));
                 self.atoms.push(Atom {
                     degree: u.max(v).clone(),
                     has_inputs,
+                    holds,
+                    call: None,
                     body: Body::Sum(self.sums.len() as u32),
                 });
                 (1.into(), AtomId(self.atoms.len() as u32 - 1))

@@ -1,15 +1,15 @@
-//! Finds atoms that are never 0, such as a sum of squares plus 1.
+//! Finds atoms of one sign, such as a sum of squares plus 1.
 
-use super::{AtomId, Graph, NodeId, Op, ProductId};
+use super::{AtomId, Function, Graph, NodeId, Op, ProductId};
 use crate::numeric::Operation;
 use malachite::base::num::arithmetic::traits::Parity;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 /// The sign that a polynomial has at every point.
 #[derive(Clone, Copy)]
-struct Definite {
-    is_negative: bool,
-    may_vanish: bool,
+pub struct Definite {
+    pub is_negative: bool,
+    pub may_vanish: bool,
 }
 
 const POSITIVE: Definite = Definite { is_negative: false, may_vanish: false };
@@ -56,9 +56,16 @@ impl Known {
 }
 
 impl Graph {
-    /// Some atoms that are 0 at no real point: sums of terms of one sign, of which one never vanishes.
-    pub fn nowhere_zero(&self) -> FxHashSet<AtomId> {
+    /// Some atoms that have one sign wherever they are defined: exponentials, roots, and sums of terms of one sign.
+    pub fn definite_atoms(&self) -> FxHashMap<AtomId, Definite> {
         let mut known = Known::default();
+        for (call, made) in self.calls() {
+            if let Function::Exp | Function::Root(_) = call.function {
+                known
+                    .atoms
+                    .insert(made.atom, Definite { may_vanish: call.function != Function::Exp, ..POSITIVE });
+            }
+        }
         for (&(op, left, right), applied) in self.operations() {
             let Op::Arithmetic(operation @ (Operation::Add | Operation::Subtract)) = op else { continue };
             let Some((a, b)) = known.of(left, self).zip(known.of(right, self)) else { continue };
@@ -66,6 +73,6 @@ impl Graph {
                 known.learn(applied.result, Definite { may_vanish: a.may_vanish && b.may_vanish, ..a }, self);
             }
         }
-        known.atoms.into_iter().filter(|(_, sign)| !sign.may_vanish).map(|(atom, _)| atom).collect()
+        known.atoms
     }
 }

@@ -2,7 +2,7 @@
 
 use super::polynomial::{Monomial, Polynomial};
 use super::product::{Factor, Factors, combine};
-use super::{Atom, AtomId, Body, Graph, Reason, Sum};
+use super::{Atom, AtomId, Body, Graph, Holds, Reads, Reason, Sum};
 use crate::numeric::Integer;
 
 /// The most products of terms in one multiplication, and the most terms of a sum.
@@ -24,11 +24,18 @@ impl Graph {
     pub(super) fn written_atom(&mut self, polynomial: Polynomial) -> AtomId {
         let index = self.written.len() as u32;
         *self.written.entry(polynomial).or_insert_with_key(|polynomial| {
-            let degree = polynomial.degree(|variable| self.is_parameter[variable]).into();
+            let of_variable = |variable: usize| match self.is_parameter.get(variable) {
+                Some(&parameters) => (Reads { parameters, inputs: !parameters }, Holds::NoCall),
+                None => (self.atoms[variable].reads(), self.atoms[variable].holds),
+            };
+            let degree = polynomial.degree(|variable| of_variable(variable).0.parameters).into();
             self.written_terms += polynomial.terms().iter().map(|term| 1 + term.0.len() / 8).sum::<usize>();
-            let mut powers = polynomial.terms().iter().flat_map(|term| &term.0);
-            let has_inputs = powers.any(|power| !self.is_parameter[power.0 as usize]);
-            self.atoms.push(Atom { degree, has_inputs, body: Body::Written(index) });
+            let (mut has_inputs, mut holds) = (false, Holds::NoCall);
+            for power in polynomial.terms().iter().flat_map(|term| &term.0) {
+                let (reads, held) = of_variable(power.0 as usize);
+                (has_inputs, holds) = (has_inputs || reads.inputs, holds.max(held));
+            }
+            self.atoms.push(Atom { degree, has_inputs, holds, call: None, body: Body::Written(index) });
             AtomId(self.atoms.len() as u32 - 1)
         })
     }

@@ -6,6 +6,7 @@
 //! operation is kept with its reason, for the checker to replay.
 
 mod arithmetic;
+mod calls;
 mod definite;
 mod display;
 mod expansion;
@@ -16,6 +17,8 @@ mod residues;
 #[cfg(test)]
 mod tests;
 
+pub use calls::{Call, Function, Holds};
+pub use definite::Definite;
 pub use display::Speller;
 pub use polynomial::Polynomial;
 pub use product::{Factor, Weights};
@@ -45,7 +48,7 @@ macro_rules! typed_indices {
 
 typed_indices!(
     NodeId,
-    /// The first atoms are the variables, in order.
+    /// The first atoms are the program's variables, in order. A polynomial names a variable by its atom.
     AtomId,
     /// A node without its rational factor. Predicates with one product are the same predicate.
     ProductId
@@ -80,6 +83,9 @@ struct Atom {
     /// In the parameters: exact for a written atom, and an upper bound for a sum.
     degree: Natural,
     has_inputs: bool,
+    holds: Holds,
+    /// Its place among the calls, if it is the result of one.
+    call: Option<u32>,
     body: Body,
 }
 
@@ -114,9 +120,16 @@ pub struct Graph {
     /// From a written atom and a possible divisor to the factoring, if it divides.
     divisions: FxHashMap<(AtomId, AtomId), Option<usize>>,
     operations: IndexMap<(Op, NodeId, NodeId), Applied>,
+    calls: IndexMap<Call, calls::Made>,
     written_terms: usize,
     stored_factors: usize,
     work: u64,
+}
+
+impl AtomId {
+    pub fn of_variable(variable: u32) -> Self {
+        Self(variable)
+    }
 }
 
 impl ProductId {
@@ -140,6 +153,7 @@ impl Graph {
             parts: FxHashMap::default(),
             divisions: FxHashMap::default(),
             operations: IndexMap::default(),
+            calls: IndexMap::default(),
             written_terms: 0,
             stored_factors: 0,
             work: 0,
@@ -188,8 +202,10 @@ impl Graph {
         &self.is_parameter
     }
 
+    /// A variable is one of the program's, or the result of a call.
     pub fn as_variable(&self, atom: AtomId) -> Option<usize> {
-        (atom.index() < self.is_parameter.len()).then_some(atom.index())
+        let is_variable = atom.index() < self.is_parameter.len() || self.atoms[atom.index()].call.is_some();
+        is_variable.then_some(atom.index())
     }
 
     pub fn polynomial(&self, atom: AtomId) -> Option<&Polynomial> {
@@ -197,7 +213,7 @@ impl Graph {
         self.written.get_index(index as usize).map(|(polynomial, _)| polynomial)
     }
 
-    fn sum(&self, atom: AtomId) -> Option<&Sum> {
+    pub fn sum(&self, atom: AtomId) -> Option<&Sum> {
         let Body::Sum(index) = self.atoms[atom.index()].body else { return None };
         self.sums.get_index(index as usize).map(|(sum, _)| sum)
     }

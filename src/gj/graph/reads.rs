@@ -1,6 +1,6 @@
 //! Which variables a product may depend on.
 
-use super::{AtomId, Graph, ProductId};
+use super::{Atom, AtomId, Graph, ProductId};
 use rustc_hash::FxHashSet;
 use std::ops::{BitOr, BitOrAssign};
 
@@ -31,10 +31,15 @@ impl BitOrAssign for Reads {
     }
 }
 
+impl Atom {
+    pub(super) fn reads(&self) -> Reads {
+        Reads { parameters: self.degree != 0u8, inputs: self.has_inputs }
+    }
+}
+
 impl Graph {
     pub fn atom_reads(&self, atom: AtomId) -> Reads {
-        let atom = &self.atoms[atom.index()];
-        Reads { parameters: atom.degree != 0u8, inputs: atom.has_inputs }
+        self.atoms[atom.index()].reads()
     }
 
     pub fn reads(&self, product: ProductId) -> Reads {
@@ -44,7 +49,7 @@ impl Graph {
             .fold(Reads::default(), BitOr::bitor)
     }
 
-    /// The parameters that occur in any of `products`. None of them depends on another.
+    /// The parameters that occur in any of `products`, which hold no call on parameters. None depends on another.
     pub fn parameters_in(&self, products: impl Iterator<Item = ProductId>) -> FxHashSet<usize> {
         let atoms_of = |product: ProductId| self.factors(product).iter().map(|factor| factor.0);
         let mut pending: Vec<AtomId> = products.flat_map(atoms_of).collect();
@@ -58,7 +63,7 @@ impl Graph {
             }
             let terms = self.polynomial(atom).into_iter().flat_map(|polynomial| polynomial.terms());
             let variables = terms.flat_map(|(monomial, _)| monomial).map(|power| power.0 as usize);
-            parameters.extend(variables.filter(|&variable| self.is_parameter[variable]));
+            parameters.extend(variables.filter(|&variable| self.is_parameter.get(variable) == Some(&true)));
         }
         parameters
     }

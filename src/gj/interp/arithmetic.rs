@@ -56,14 +56,7 @@ pub trait Arithmetic {
     /// The base must be positive. A root lets 0 pass, which only adds behaviours to an analysis; an
     /// arithmetic that runs a program must refuse it.
     fn real_power(&mut self, base: &Self::Scalar, exponent: &Self::Scalar) -> Step<Self::Scalar> {
-        if let Some((numerator, index)) = self.known(exponent)?.as_ref().and_then(as_power_of_root) {
-            let (root, numerator) =
-                (self.elementary(Elementary::Root(index), base)?, self.constant(&numerator)?);
-            return self.apply(Operation::Power, &root, &numerator);
-        }
-        let logarithm = self.elementary(Elementary::Log, base)?;
-        let product = self.apply(Operation::Multiply, exponent, &logarithm)?;
-        self.elementary(Elementary::Exp, &product)
+        power_by_functions(self, base, exponent)
     }
 
     /// Counted from the least. The matrix has at least two rows, and more than `index`. The result is never known.
@@ -94,6 +87,22 @@ pub trait Arithmetic {
     fn pivot_quality(&self, _scalar: &Self::Scalar) -> Option<f64> {
         None
     }
+}
+
+/// A real power as a power of a root, or else as exp(exponent · log base).
+pub fn power_by_functions<A: Arithmetic + ?Sized>(
+    arithmetic: &mut A,
+    base: &A::Scalar,
+    exponent: &A::Scalar,
+) -> Step<A::Scalar> {
+    if let Some((numerator, index)) = arithmetic.known(exponent)?.as_ref().and_then(as_power_of_root) {
+        let (root, numerator) =
+            (arithmetic.elementary(Elementary::Root(index), base)?, arithmetic.constant(&numerator)?);
+        return arithmetic.apply(Operation::Power, &root, &numerator);
+    }
+    let logarithm = arithmetic.elementary(Elementary::Log, base)?;
+    let product = arithmetic.apply(Operation::Multiply, exponent, &logarithm)?;
+    arithmetic.elementary(Elementary::Exp, &product)
 }
 
 /// The p and q of an exponent p/q that is taken as the p-th power of a q-th root.

@@ -23,7 +23,7 @@ mod tests;
 mod tracked;
 mod value;
 
-pub use arithmetic::{Arithmetic, Decide, Elementary, Operation, Site};
+pub use arithmetic::{Arithmetic, Decide, Elementary, Operation, Site, power_by_functions};
 pub use budget::{Budget, Limits};
 pub use concrete::{Exact, Tagged};
 pub use declaration::{Declaration, Point, restriction};

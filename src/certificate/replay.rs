@@ -121,6 +121,10 @@ fn other_subject(envelope: &Envelope, fresh: &Value, program: &SizedProgram) -> 
         return Some(format!("the claim `{key}` is not what the source gives, which is {}", fresh[key]));
     }
     let called = called_files(&program.program);
-    let (name, _) = called.files().find(|file| envelope.library.files().all(|carried| carried != *file))?;
+    // A certificate may be older than the file that is linked without being called.
+    let (name, _) = called
+        .files()
+        .filter(|(name, _)| *name != crate::gj::lang::library::IMPLICIT)
+        .find(|file| envelope.library.files().all(|carried| carried != *file))?;
     Some(format!("the source calls the library file `{name}`, and the certificate does not carry its text"))
 }

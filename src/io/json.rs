@@ -38,14 +38,18 @@ pub fn plain(value: &Json) -> String {
     value.to_string().replace('"', "").replace(',', ", ")
 }
 
-/// The number, list or list of rows that `point` gives a declaration.
+/// The number, list, list of rows or list of matrices that `point` gives a declaration.
 pub fn declared(declaration: &Declaration, point: &[Rational]) -> Json {
     let (rows, cols) = declaration.shape();
     let entry = |i: usize, j: usize| exact(&point[declaration.variable(i, j)]);
-    match declaration.sizes.len() {
-        0 => entry(0, 0),
-        1 => (0..rows).map(|i| entry(i, 0)).collect(),
-        _ => (0..rows).map(|i| (0..cols).map(|j| entry(i, j)).collect::<Json>()).collect(),
+    let row = |i: usize| (0..cols).map(|j| entry(i, j)).collect::<Json>();
+    match declaration.sizes[..] {
+        [] => entry(0, 0),
+        [_] => (0..rows).map(|i| entry(i, 0)).collect(),
+        [layers, height, _] => {
+            (0..layers).map(|l| (l * height..(l + 1) * height).map(row).collect::<Json>()).collect()
+        }
+        _ => (0..rows).map(row).collect(),
     }
 }
 

@@ -103,9 +103,16 @@ impl<'de> Visitor<'de> for Members {
 
 fn numbers(declaration: &Declaration, value: &Value) -> Parsed<Vec<Rational>> {
     let (rows, cols) = declaration.shape();
-    let entries = entries(value, rows, cols).ok_or_else(|| match declaration.sizes.len() {
-        0 => "expected one number".to_string(),
-        1 => format!("expected a list of {rows} numbers"),
+    let entries = match declaration.sizes[..] {
+        [layers, height, _] => entries_of_layers(value, layers, height, cols),
+        _ => entries(value, rows, cols),
+    };
+    let entries = entries.ok_or_else(|| match declaration.sizes[..] {
+        [] => "expected one number".to_string(),
+        [_] => format!("expected a list of {rows} numbers"),
+        [layers, height, _] => {
+            format!("expected a list of {layers} matrices, each with {height} rows of {cols} numbers")
+        }
         _ => format!("expected a list of {rows} rows, each of {cols} numbers"),
     })?;
     entries.into_iter().map(number).collect()
@@ -140,6 +147,11 @@ fn entries(value: &Value, rows: usize, cols: usize) -> Option<Vec<&Value>> {
     let given: Vec<&Vec<Value>> = items.iter().map(Value::as_array).collect::<Option<_>>()?;
     (given.len() == rows && given.iter().all(|row| row.len() == cols))
         .then(|| given.into_iter().flatten().collect())
+}
+
+fn entries_of_layers(value: &Value, layers: usize, rows: usize, cols: usize) -> Option<Vec<&Value>> {
+    let given = value.as_array().filter(|given| given.len() == layers)?;
+    Some(given.iter().map(|layer| entries(layer, rows, cols)).collect::<Option<Vec<_>>>()?.concat())
 }
 
 fn number(value: &Value) -> Parsed<Rational> {

@@ -31,6 +31,9 @@ impl Run<'_> {
             }
             ExprKind::Call(site, arguments) => self.call(site, self.evaluate_all(arguments, locals)?),
             ExprKind::Index(whole, indices) => {
+                if let Some(layer) = self.layer(whole, indices, locals)? {
+                    return Ok(layer.into());
+                }
                 let whole = self.evaluate(whole, locals)?;
                 let matrix = whole.matrix()?;
                 self.part(matrix.shape, indices, locals)?.read(matrix, meter)
@@ -77,7 +80,7 @@ impl Run<'_> {
         self.pay_for_lookup(&site.name)?;
         match self.program.callee(site)? {
             Callee::Builtin(builtin) => builtins::call(builtin, &arguments, self.meter),
-            Callee::Function(id) => self.function(self.program.function(id), arguments),
+            Callee::Function(id) => self.call_function(id, arguments),
         }
     }
 

@@ -1,7 +1,7 @@
 //! Reads and writes parts of matrices.
 
 use super::{Locals, Matrix, Run, Scalar, Shape, Value};
-use crate::language::syntax::{Expr, Index};
+use crate::language::syntax::{Expr, ExprKind, Index};
 use crate::{Checked, Meter, wrong};
 use std::ops::Range;
 use std::rc::Rc;
@@ -75,6 +75,19 @@ impl Part {
 }
 
 impl Run<'_> {
+    /// `whole[indices]`, if `whole` is an array. It is kept as one matrix, with each layer above the next.
+    pub(super) fn layer(&self, whole: &Expr, indices: &[Index], locals: &Locals) -> Checked<Option<Matrix>> {
+        let (ExprKind::Global(name), [Index::At(layer)]) = (&whole.kind, indices) else { return Ok(None) };
+        let Some([layers, ..]) = self.program.array_sizes(self.program.global(name)?) else {
+            return Ok(None);
+        };
+        let (stack, layers) = (self.evaluate(whole, locals)?, self.evaluate(layers, &[])?.scalar()?.size()?);
+        let (stack, layer) = (stack.matrix()?, below(layers, self.evaluate(layer, locals)?.scalar()?)?);
+        let shape = Shape { rows: stack.shape.rows / layers, ..stack.shape };
+        Matrix::build(shape, self.meter, |row, col| Ok(stack.at(layer * shape.rows + row, col).clone()))
+            .map(Some)
+    }
+
     /// Rule: a matrix takes two indices. A column or a row may take one.
     pub(super) fn part(&self, shape: Shape, indices: &[Index], locals: &Locals) -> Checked<Part> {
         let down = |index| self.positions(index, shape.rows, locals);

@@ -5,6 +5,7 @@
 mod builtins;
 mod counting;
 mod elimination;
+mod entrywise;
 mod expressions;
 mod indexing;
 mod operators;

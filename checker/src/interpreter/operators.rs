@@ -17,7 +17,12 @@ pub fn apply(operator: Operator, left: &Value, right: &Value, meter: &Meter) -> 
             let divisor = right.scalar()?;
             left.map(meter, |entry, _| entry.over(divisor, meter))
         }
-        Operator::MatrixProduct => product(left.matrix()?, right.matrix()?, meter).map(Value::from),
+        Operator::MatrixProduct => match (left, right) {
+            // Rule: beside a matrix, a scalar serves as a 1 × 1 matrix.
+            (Value::Matrix(column), Value::Scalar(_)) if column.shape.cols == 1 => scaled(left, right, meter),
+            (Value::Scalar(_), Value::Matrix(row)) if row.shape.rows == 1 => scaled(left, right, meter),
+            _ => product(left.matrix()?, right.matrix()?, meter).map(Value::from),
+        },
         Operator::Quotient => divided(left, right, meter, BigInt::div_floor),
         Operator::Remainder => divided(left, right, meter, BigInt::mod_floor),
         Operator::Power => left.scalar()?.power(&right.scalar()?.integer(meter)?, meter).map(Value::Scalar),
@@ -33,13 +38,20 @@ pub fn holds(comparison: Comparison, left: &Value, right: &Value, meter: &Meter)
     Ok(comparison.holds(order))
 }
 
-/// Rule: `+` and `-` take equal shapes. The result is a scalar if the left operand is.
+/// Rule: `+` and `-` take equal shapes, or spread a scalar over the other operand. Of two operands with one
+/// entry each, the result is a scalar if the left is.
 fn entrywise(
     left: &Value,
     right: &Value,
     meter: &Meter,
     operation: impl Fn(&Scalar, &Scalar, &Meter) -> Checked<Scalar>,
 ) -> Checked<Value> {
+    if let [only] = right.entries() {
+        return left.map(meter, |entry, _| operation(entry, only, meter));
+    }
+    if let [only] = left.entries() {
+        return right.map(meter, |entry, _| operation(only, entry, meter));
+    }
     require!(left.shape()? == right.shape()?, "the shapes differ");
     left.map(meter, |entry, place| operation(entry, &right.entries()[place], meter))
 }

@@ -73,7 +73,11 @@ impl<'p> SizedProgram<'p> {
         let shape = match &variable.sizes[..] {
             [] => None,
             [rows] => Some(Shape::column(scalar(rows)?.size()?)),
-            [rows, cols, ..] => Some(Shape { rows: scalar(rows)?.size()?, cols: scalar(cols)?.size()? }),
+            [rows, cols] => Some(Shape { rows: scalar(rows)?.size()?, cols: scalar(cols)?.size()? }),
+            [layers, rows, cols, ..] => {
+                let rows = scalar(layers)?.size()?.saturating_mul(scalar(rows)?.size()?);
+                Some(Shape { rows, cols: scalar(cols)?.size()? })
+            }
         };
         shape.unwrap_or(Shape::SCALAR).pay(meter)?;
         let is_square = variable.sizes.len() == 2 && shape.is_some_and(|shape| shape.rows == shape.cols);
@@ -122,10 +126,12 @@ impl Declaration {
         if self.symmetric { rows * (rows + 1) / 2 } else { rows * cols }
     }
 
-    /// Rule: a matrix is given by rows, and a symmetric one by the rows of its lower triangle.
+    /// Rule: a matrix is given by rows, a symmetric one by the rows of its lower triangle, and an array
+    /// layer after layer. An input with a finite domain is known.
     fn value(&self, numbers: &[Scalar], meter: &Meter) -> Checked<Value> {
         numbers.iter().try_for_each(|number| self.check_domain(number, meter))?;
-        let number = |place: usize| numbers[place].clone().known_if(false);
+        let is_known = self.role == Role::Input && !self.domain.is_empty();
+        let number = |place: usize| numbers[place].clone().known_if(is_known);
         let Some(shape) = self.shape else { return Ok(Value::Scalar(number(0))) };
         let place = |row: usize, col: usize| {
             let (high, low) = (row.max(col), row.min(col));

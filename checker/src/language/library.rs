@@ -14,6 +14,12 @@ const FIRST_RELEASE: [(&str, &str); 7] = [
     ("steps", include_str!("first_release/steps.gj")),
 ];
 
+/// The files that the second release added.
+const SECOND_RELEASE: [(&str, &str); 2] = [
+    ("elementary", include_str!("second_release/elementary.gj")),
+    ("entrywise", include_str!("second_release/entrywise.gj")),
+];
+
 /// From a file's name to its text.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Library(BTreeMap<String, String>);
@@ -35,7 +41,9 @@ impl Library {
     /// The names of the files that no release known to this checker had. A release that adds or changes a
     /// file must list its text here too.
     pub fn unreleased(&self) -> impl Iterator<Item = &str> {
-        self.files().filter(|file| !FIRST_RELEASE.contains(file)).map(|(name, _)| name)
+        self.files()
+            .filter(|file| !FIRST_RELEASE.contains(file) && !SECOND_RELEASE.contains(file))
+            .map(|(name, _)| name)
     }
 }
 

@@ -11,7 +11,7 @@ pub mod syntax;
 
 pub use builtin::Builtin;
 pub use library::Library;
-pub use program::{Callee, FunctionId, GlobalId, Program};
+pub use program::{Callee, Entrywise, FunctionId, GlobalId, Program};
 
 /// The deepest nesting of blocks, brackets and calls together. It bounds the stack of any walk of a program.
 pub const MAX_DEPTH: usize = 2_000;

@@ -1,7 +1,7 @@
 //! A source with its names resolved against a library.
 
 use super::parser::{File, parse};
-use super::syntax::{CallSite, Claim, Function, Global, GlobalKind, Place, Text, Uses};
+use super::syntax::{CallSite, Claim, Expr, Function, Global, GlobalKind, Place, Text, Uses};
 use super::{Builtin, Library, MAX_DEPTH, too_deep};
 use crate::{Checked, Meter, wrong};
 use std::collections::HashMap;
@@ -18,6 +18,22 @@ pub struct FunctionId(pub usize);
 pub enum Callee {
     Builtin(Builtin),
     Function(FunctionId),
+}
+
+/// A function of the library that works entry by entry on matrices.
+#[derive(Clone, Copy, Debug)]
+pub struct Entrywise {
+    /// It runs then. It takes the arguments, each scalar spread to the matrices' shape, and their height and
+    /// width. The first release had none.
+    function: Option<FunctionId>,
+    /// Whether matrices of one entry count as scalars.
+    pub needs_several_entries: bool,
+}
+
+impl Entrywise {
+    pub fn function(self) -> Checked<FunctionId> {
+        self.function.map_or_else(|| wrong("the library has nothing that works entry by entry"), Ok)
+    }
 }
 
 /// In all that the source reaches, each name has a meaning, each call has the right number of arguments,
@@ -92,7 +108,8 @@ impl Program {
     }
 
     /// Rule: a name means the source's own function, but only to the source; or else a built-in; or else a
-    /// function of the library. There `min` and `max` of two values are `smaller` and `larger`.
+    /// function of the library. There `min` and `max` of two values are `smaller` and `larger`, and the
+    /// operators with a dot are `multiplied`, `divided` and `raised`.
     pub fn callee(&self, call: &CallSite) -> Checked<Callee> {
         if let (Text::Source, Some(own)) = (call.place.text, self.own_functions.get(&call.name)) {
             return Ok(Callee::Function(*own));
@@ -103,11 +120,35 @@ impl Program {
         let name = match (call.name.as_str(), call.arguments) {
             ("min", 2..) => "smaller",
             ("max", 2..) => "larger",
+            (".*", _) => "multiplied",
+            ("./", _) => "divided",
+            (".^", _) => "raised",
             (name, _) => name,
         };
         match self.library_functions.get(name) {
             Some(id) => Ok(Callee::Function(*id)),
             None => wrong(format!("{}: neither it nor the library defines `{name:.40}`", call.place)),
+        }
+    }
+
+    /// Rule: on matrices, each of these functions of the library is `NAME_entrywise`.
+    pub fn entrywise(&self, id: FunctionId) -> Option<Entrywise> {
+        let Function { name, place, .. } = self.function(id);
+        let needs_several_entries = match name.as_str() {
+            _ if place.text == Text::Source => return None,
+            "abs" | "smaller" | "larger" => true,
+            "relu" | "multiplied" | "divided" | "raised" => false,
+            _ => return None,
+        };
+        let function = self.library_functions.get(&format!("{name}_entrywise")).copied();
+        Some(Entrywise { function, needs_several_entries })
+    }
+
+    /// The sizes of a parameter or an input, if it is an array of matrices.
+    pub fn array_sizes(&self, id: GlobalId) -> Option<&[Expr; 3]> {
+        match &self.globals[id.0].kind {
+            GlobalKind::Variable(variable) => variable.sizes.as_slice().try_into().ok(),
+            GlobalKind::Constant(_) => None,
         }
     }
 
@@ -133,6 +174,8 @@ impl Program {
             let is_constant = matches!(self.globals[id.0].kind, GlobalKind::Constant(_));
             let is_seen = sight == Sight::Everything || (sight == Sight::Constants && is_constant);
             require!(is_seen, "{place}: `{name:.40}` is not known here");
+            let is_read_rightly = self.array_sizes(id).is_none() || uses.picked_from.contains(place);
+            require!(is_read_rightly, "{place}: an array is read one layer at a time");
         }
         let inside = outside + uses.depth;
         if inside > MAX_DEPTH {
@@ -143,7 +186,9 @@ impl Program {
             let arity = match self.callee(call)? {
                 Callee::Builtin(builtin) => builtin.arity(),
                 Callee::Function(id) => {
-                    deepest_call = deepest_call.max(self.check_function(id, inside, visits)?);
+                    for called in self.entrywise(id).and_then(|form| form.function).into_iter().chain([id]) {
+                        deepest_call = deepest_call.max(self.check_function(called, inside, visits)?);
+                    }
                     self.function(id).arguments..=self.function(id).arguments
                 }
             };

@@ -2,6 +2,7 @@
 
 use num_rational::BigRational;
 use std::cmp::Ordering;
+use std::collections::HashSet;
 use std::fmt::{self, Display};
 
 /// Which text a place is in.
@@ -50,7 +51,7 @@ pub enum GlobalKind {
 #[derive(Debug)]
 pub struct Variable {
     pub role: Role,
-    /// None for a scalar, one for a vector, two for a matrix.
+    /// None for a scalar, one for a vector, two for a matrix, three for an array of matrices.
     pub sizes: Vec<Expr>,
     pub symmetric: bool,
     /// The values that each entry may take. Empty if it is any real.
@@ -94,6 +95,8 @@ pub struct Function {
 #[derive(Debug, Default)]
 pub struct Uses {
     pub globals: Vec<(String, Place)>,
+    /// The places of those that are followed by exactly one index, which is no range.
+    pub picked_from: HashSet<Place>,
     pub calls: Vec<CallSite>,
     /// The place of each `assume` condition.
     pub assumptions: Vec<Place>,
@@ -173,6 +176,7 @@ pub enum ExprKind {
     /// Operators of one precedence, applied from the left. It is flat, so that a long sum is no deep tree.
     /// A power is a chain of one operator.
     Chain(Box<Expr>, Vec<(Operator, Expr)>),
+    /// `.*`, `./` and `.^` are calls too, with the operator as their name.
     Call(CallSite, Vec<Expr>),
     /// One index or two.
     Index(Box<Expr>, Vec<Index>),

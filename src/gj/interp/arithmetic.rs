@@ -113,7 +113,8 @@ fn as_power_of_root(exponent: &Rational) -> Option<(Rational, u32)> {
 }
 
 fn only_rational() -> Box<Fault> {
-    Fault::invalid("a root, an exponential, a logarithm or an eigenvalue cannot be used here")
+    Fault::invalid("this value may be irrational, and only a rational one can stand here")
+        .with_help("a `const` and a declaration are rational; `let` takes any real number")
 }
 
 /// An arithmetic that can follow one path.

@@ -13,7 +13,7 @@ pub type Point = Vec<Rational>;
 pub struct Declaration {
     pub name: String,
     pub role: Role,
-    /// None for a scalar, one for a vector, two for a matrix.
+    /// None for a scalar, one for a vector, two for a matrix, three for an array of matrices.
     pub sizes: Vec<usize>,
     pub symmetric: bool,
     /// The values that each entry may take; empty if it is any real.
@@ -23,8 +23,12 @@ pub struct Declaration {
 }
 
 impl Declaration {
+    /// An array is kept as the stack of its matrices.
     pub fn shape(&self) -> (usize, usize) {
-        (self.sizes.first().copied().unwrap_or(1), self.sizes.get(1).copied().unwrap_or(1))
+        match self.sizes[..] {
+            [layers, rows, cols] => (layers.saturating_mul(rows), cols),
+            _ => (self.sizes.first().copied().unwrap_or(1), self.sizes.get(1).copied().unwrap_or(1)),
+        }
     }
 
     /// Its positions in a [`Point`]. A symmetric matrix has one for each entry on or below the diagonal.
@@ -47,6 +51,9 @@ impl Declaration {
             _ if self.symmetric => {
                 let high = ((8 * at + 1).isqrt() - 1) / 2;
                 format!("{}[{}, {high}]", self.name, at - high * (high + 1) / 2)
+            }
+            [_, rows, cols] => {
+                format!("{}[{}, {}, {}]", self.name, at / cols / rows, at / cols % rows, at % cols)
             }
             [_, cols, ..] => format!("{}[{}, {}]", self.name, at / cols, at % cols),
         }

@@ -55,7 +55,7 @@ impl<A: Arithmetic> Evaluator<A> {
         Ok(value)
     }
 
-    pub fn evaluate_all(
+    pub(super) fn evaluate_all(
         &mut self,
         exprs: &[Expr],
         locals: &[Value<A::Scalar>],
@@ -80,6 +80,11 @@ impl<A: Arithmetic> Evaluator<A> {
             ExprKind::Index(base, indices) => {
                 let base = self.evaluate(base, locals)?;
                 self.select(&base, indices, locals)
+            }
+            ExprKind::Layer { array, layers, index } => {
+                let (stack, layers) = (self.globals[*array].clone(), self.size(&locals[*layers])?);
+                let index = self.evaluate(index, locals)?;
+                self.layer(stack.matrix()?, layers, index.scalar()?).map(Value::from)
             }
             ExprKind::Negate(inner) => {
                 let (inner, minus_one) = (self.evaluate(inner, locals)?, self.whole(-1)?);
@@ -161,7 +166,7 @@ impl<A: Arithmetic> Evaluator<A> {
         let Some(value) = self.arithmetic.known(scalar)? else {
             let reason = format!("{what} must be an integer that is known without the parameters and inputs");
             return Err(Fault::invalid(reason)
-                .with_help("use a `const`, or get an integer by tests: `floor(x, low, high)`"));
+                .with_help("use a `const`, an input with a finite domain such as `input k in {0, 1, 2}`, or `floor(x, low, high)`"));
         };
         Integer::try_from(&value).map_err(|_| {
             Fault::invalid(format!("{what} must be a whole number, not {:.40}", value.to_string()))

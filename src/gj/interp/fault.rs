@@ -1,7 +1,7 @@
 //! Why a path stopped.
 
 use crate::gj::lang::program::Function;
-use crate::gj::lang::{Diagnostic, Source, Span};
+use crate::gj::lang::{Diagnostic, Source, Span, library};
 use crate::refusal::{Kind, Message, Refusal, Setting, message};
 use std::fmt::Display;
 
@@ -122,7 +122,9 @@ impl Fault {
             Cause::Cancelled => return Refusal::cancelled(),
         };
         let reason = match &self.within {
-            Some(function) => message![format!("in {function}: "), reason],
+            Some(function) => {
+                message![format!("in `{}`: ", library::as_written(function.trim_matches('`'))), reason]
+            }
             None => reason,
         };
         let span = self.span.unwrap_or(Span { line: 1, ..Span::default() });

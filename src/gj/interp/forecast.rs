@@ -244,7 +244,7 @@ impl Walk<'_> {
                 }
                 _ => None,
             },
-            ExprKind::Boolean(_) | ExprKind::List(_) => None,
+            ExprKind::Boolean(_) | ExprKind::List(_) | ExprKind::Layer { .. } => None,
         };
         found.unwrap_or(Known::Nothing)
     }

@@ -47,6 +47,18 @@ impl<A: Arithmetic> Evaluator<A> {
         Ok(Matrix::new(rows, cols, selection.places().map(|place| matrix[place].clone()).collect()).into())
     }
 
+    /// One of the `layers` matrices that `stack` holds, each above the next.
+    pub(super) fn layer(
+        &mut self,
+        stack: &Matrix<A::Scalar>,
+        layers: usize,
+        index: &A::Scalar,
+    ) -> Step<Matrix<A::Scalar>> {
+        let (index, height) = (self.position(index, layers, layers)?, stack.rows() / layers);
+        self.arithmetic.budget().allocate(height, stack.cols())?;
+        Ok(Matrix::from_fn(height, stack.cols(), |i, j| stack[(index * height + i, j)].clone()))
+    }
+
     /// `slot[indices] = value`. On any fault but a limit, `locals` is as it was.
     pub fn store(
         &mut self,

@@ -67,7 +67,7 @@ impl<A: Decide> Machine<'_, A> {
             }
             StatementKind::Call { result, function, arguments } => {
                 let (function, arguments) =
-                    (&self.program.functions[*function], self.evaluator.evaluate_all(arguments, locals)?);
+                    self.evaluator.prepare_call(self.program, *function, arguments, locals)?;
                 self.evaluator.visit(statement.span);
                 self.evaluator.foresee(statement.position)?;
                 locals[*result] = call(self.program, function, self.evaluator, arguments)

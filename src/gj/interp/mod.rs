@@ -6,6 +6,7 @@ mod builtins;
 mod concrete;
 mod declaration;
 mod determinant;
+mod entrywise;
 mod evaluate;
 mod fault;
 mod forecast;

@@ -1,6 +1,7 @@
 //! The binary operators, on scalars and matrices.
 
 use super::arithmetic::{Arithmetic, Operation};
+use super::entrywise::EQUAL_SHAPES;
 use super::evaluate::Evaluator;
 use super::fault::{Cause, Fault, Step};
 use super::value::Value;
@@ -24,8 +25,8 @@ impl<A: Arithmetic> Evaluator<A> {
             return misfit("to count a test, write `if test { count += 1 }`");
         }
         match (operator, left.as_scalar(), right.as_scalar()) {
-            (Operator::Add | Operator::Subtract, ..) if left.shape()? != right.shape()? => {
-                misfit("the shapes must be equal; `ones(n)` and `identity(n)` spread a scalar")
+            (Operator::Add | Operator::Subtract, None, None) if left.shape()? != right.shape()? => {
+                misfit(EQUAL_SHAPES)
             }
             (Operator::Add, ..) => self.entrywise(left, Operation::Add, right),
             (Operator::Subtract, ..) => self.entrywise(left, Operation::Subtract, right),
@@ -34,12 +35,22 @@ impl<A: Arithmetic> Evaluator<A> {
             }
             (Operator::Multiply, _, Some(factor)) => self.scale(left, Operation::Multiply, factor),
             (Operator::Multiply, Some(factor), _) => self.scale(right, Operation::Multiply, factor),
-            (Operator::Multiply, ..) => misfit("`*` scales by a scalar; the matrix product is `@`"),
+            (Operator::Multiply, ..) => misfit(
+                "`*` scales by a scalar; `.*` multiplies entry by entry, and `@` is the matrix product",
+            ),
             (Operator::Divide, _, Some(divisor)) => self.scale(left, Operation::Divide, divisor),
-            (Operator::Divide, ..) => misfit("divide by a scalar, or multiply by `inverse(M)`"),
+            (Operator::Divide, ..) => {
+                misfit("`/` divides by a scalar, and `./` entry by entry; or multiply by `inverse(M)`")
+            }
             (Operator::Product, ..) => match (left, right) {
                 (Value::Matrix(a), Value::Matrix(b)) if a.cols() == b.rows() => {
                     Ok(self.product(a, b)?.into())
+                }
+                (Value::Matrix(a), Value::Scalar(b)) if a.cols() == 1 => {
+                    self.scale(left, Operation::Multiply, b)
+                }
+                (Value::Scalar(a), Value::Matrix(b)) if b.rows() == 1 => {
+                    self.scale(right, Operation::Multiply, a)
                 }
                 _ => misfit("it takes two matrices, the left with as many columns as the right has rows"),
             },
@@ -56,7 +67,10 @@ impl<A: Arithmetic> Evaluator<A> {
                     remainder
                 })?))
             }
-            _ => misfit("it takes two scalars; for a power of a matrix, repeat `@` in a loop"),
+            (Operator::Power, ..) => {
+                misfit("`.^` raises each entry; for a power of a matrix, repeat `@` in a loop")
+            }
+            (Operator::Quotient | Operator::Remainder, ..) => misfit("it takes two known integers"),
         }
     }
 
@@ -72,6 +86,12 @@ impl<A: Arithmetic> Evaluator<A> {
         operation: Operation,
         right: &Value<A::Scalar>,
     ) -> Step<Value<A::Scalar>> {
+        if let Some(right) = right.as_scalar() {
+            return self.scale(left, operation, right);
+        }
+        if let Some(left) = left.as_scalar() {
+            return right.try_map(|entry| self.arithmetic.apply(operation, left, entry));
+        }
         let mut at = 0;
         left.try_map(|entry| {
             at += 1;

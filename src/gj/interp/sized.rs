@@ -127,6 +127,9 @@ impl SizedProgram {
             };
             let (rows, cols) = declaration.shape();
             exact.arithmetic.budget().allocate(rows, cols).map_err(|fault| fault.at(global.span))?;
+            if let [layers, rows, _] = declaration.sizes[..] {
+                exact.arithmetic.budget().allocate(layers, rows).map_err(|fault| fault.at(global.span))?;
+            }
             if *symmetric && (declaration.sizes.len() != 2 || rows != cols) {
                 return Err(Fault::invalid("only a square matrix can be symmetric").at(global.span));
             }

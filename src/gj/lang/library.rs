@@ -19,8 +19,29 @@ macro_rules! entries {
 }
 
 /// The files whose functions any program may call.
-pub static FUNCTIONS: [Entry; 7] =
-    entries!["choices", "csanky", "projection", "power_method", "spectral", "sketches", "steps"];
+pub static FUNCTIONS: [Entry; 9] = entries![
+    "choices",
+    "elementary",
+    "csanky",
+    "projection",
+    "power_method",
+    "spectral",
+    "sketches",
+    "steps",
+    "entrywise"
+];
+
+/// The file that is linked without being called by name, and so also to programs that are older than it.
+pub const IMPLICIT: &str = "entrywise";
+
+/// What a program writes with two arguments, and the function that it calls.
+const SPELLINGS: [(&str, &str); 5] =
+    [("min", "smaller"), ("max", "larger"), (".*", "multiplied"), ("./", "divided"), (".^", "raised")];
+
+/// It finds an input in its domain. No program calls it by name.
+pub const LISTED: &str = "listed";
+
+const ENTRYWISE_SUFFIX: &str = "_entrywise";
 
 /// The programs that the algorithms' commands analyse.
 pub static PROGRAMS: [Entry; 6] =
@@ -53,12 +74,23 @@ pub fn entry(name: &str) -> Option<&'static Entry> {
 }
 
 pub fn function(name: &str, arguments: usize) -> Option<&'static Function> {
-    let name = match (name, arguments) {
-        ("min", 2..) => "smaller",
-        ("max", 2..) => "larger",
-        _ => name,
-    };
+    let spelling = SPELLINGS.iter().find(|(written, _)| *written == name && arguments >= 2);
+    named(spelling.map_or(name, |(_, called)| called)).filter(|_| name != LISTED)
+}
+
+pub(super) fn named(name: &str) -> Option<&'static Function> {
     FUNCTIONS.iter().flat_map(|entry| &entry.file().functions).find(|function| function.name.text == name)
+}
+
+/// The function that runs in place of this one on matrices. It also takes their height and width.
+pub fn entrywise(function: &Function) -> Option<&'static Function> {
+    named(&format!("{}{ENTRYWISE_SUFFIX}", function.name.text)).filter(|_| function.name.span.in_library)
+}
+
+/// What a program writes to call the function of this name.
+pub fn as_written(name: &str) -> &str {
+    let name = name.trim_end_matches(ENTRYWISE_SUFFIX);
+    SPELLINGS.iter().find(|(_, called)| *called == name).map_or(name, |(written, _)| written)
 }
 
 #[cfg(test)]

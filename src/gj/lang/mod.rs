@@ -21,7 +21,7 @@ use crate::refusal::Result;
 pub fn compile(source: Source, max_depth: usize) -> Result<Program> {
     parser::parse(&source.text, false, max_depth)
         .and_then(|file| lower::lower(&file, &source, max_depth))
-        .map_err(|diagnostic| source.error(&diagnostic))
+        .map_err(|diagnostic| source.error(&refusals::noticing_comments(diagnostic, &source.text)))
 }
 
 /// The tree of a text that [`compile`] accepts, with its names as they are written.

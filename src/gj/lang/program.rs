@@ -52,6 +52,18 @@ pub struct Function {
     pub body: Vec<Statement>,
     /// For each slot, arguments first: it is dead once a statement at or past this position has ended.
     pub last_use: Vec<usize>,
+    pub entrywise: Option<Entrywise>,
+}
+
+/// The function that runs in place of another if that is called on a matrix.
+#[derive(Clone, Copy, Debug)]
+pub struct Entrywise {
+    /// It takes the same arguments, and then their height and width.
+    pub function: usize,
+    /// So many of the first arguments are taken entry by entry.
+    pub spread: usize,
+    /// Whether a 1 × 1 matrix counts as a scalar, as it always has for `abs`, `min` and `max`.
+    pub needs_several_entries: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -124,4 +136,10 @@ pub enum ExprKind {
     Chain(Box<Expr>, Vec<(Operator, Expr)>),
     Builtin(Builtin, Vec<Expr>),
     Index(Box<Expr>, Vec<Index<Expr>>),
+    /// One matrix of a declared array, which is kept as a stack of `layers` matrices.
+    Layer {
+        array: usize,
+        layers: Slot,
+        index: Box<Expr>,
+    },
 }

@@ -2,45 +2,48 @@
 
 use super::source::{Diagnostic, Span};
 
-const ROOTS: &str = "compare squares: for x, y >= 0, test `x >= y^2` in place of `sqrt(x) >= y`; \
-                     `sumsq(v)` is the squared norm";
-const LOGARITHMS: &str = "make the logarithm an input of its own, or learn the parameter on a logarithmic scale; \
-                          to compare logarithms, compare their arguments";
-const EXPONENTIALS: &str = "compare the exponents, with logarithms as inputs; in place of a Gaussian kernel \
-                            use a polynomial kernel such as `(dot(u, v) + c)^p`";
-pub const REAL_POWERS: &str = "for a root, compare squares or higher powers; for `a^x`, take logarithms as inputs \
-                               and compare `x * log_a`; or use a polynomial kernel";
+pub const COMMENTS: &str = "a comment starts with `#`; `//` divides integers";
 
 /// A call of a function that is neither the user's, the library's nor built in.
 pub fn function(name: &str, span: Span) -> Diagnostic {
-    let irrational = |what: &str, help: &str| {
-        let reason =
-            format!("`{name}` takes {what}, and a GJ algorithm has only rational arithmetic and sign tests");
-        Diagnostic::new(span, reason).with_help(help)
-    };
     let unknown = Diagnostic::new(span, format!("there is no function `{name}`"));
     match name.to_lowercase().as_str() {
-        "sqrt" | "norm" | "hypot" | "cbrt" => irrational("a square root or the like", ROOTS),
-        "log" | "ln" | "log10" => irrational("a logarithm", LOGARITHMS),
-        "exp" | "sigmoid" | "tanh" | "softmax" => irrational("an exponential", EXPONENTIALS),
-        "pow" => unknown.with_help(format!("write `x^n` for a whole n; {REAL_POWERS}")),
-        "sin" | "cos" | "tan" => irrational(
-            "an angle",
-            "with t = tan(angle / 2), cos is (1 - t^2) / (1 + t^2) and sin is 2 * t / (1 + t^2)",
-        ),
-        "svd" | "eig" | "eigenvalues" => irrational(
-            "the roots of a polynomial",
-            "use power steps, or test the coefficients of `characteristic(M)`; see `gjcheck show spectral`",
+        "sin" | "cos" | "tan" => Diagnostic::new(
+            span,
+            format!("`{name}` is left out, because with a periodic function the dimension can be infinite"),
+        )
+        .with_help("with t = tan(angle / 2), cos is (1 - t^2) / (1 + t^2) and sin is 2 * t / (1 + t^2)"),
+        "ln" | "log10" => unknown.with_help("`log(x)` is the natural logarithm, and `log(x) / log(b)` has base b"),
+        "cbrt" => unknown.with_help("write `root(x, 3)`"),
+        "hypot" => unknown.with_help("write `norm([x, y])`"),
+        "pow" | "power" => unknown.with_help("write `x^y`, or `x .^ y` for each entry"),
+        "softplus" => unknown.with_help("write `log(1 + exp(x))`"),
+        "maximum" | "minimum" | "clip" | "clamp" => unknown.with_help("`max(a, b)` and `min(a, b)` work entry by entry"),
+        "svd" | "eig" | "eigh" | "eigenvalues" => unknown.with_help(
+            "`eigenvalue(M, i)` counts from the least; a singular value is `sqrt(eigenvalue(transpose(A) @ A, i))`",
         ),
         "rand" | "random" => {
             unknown.with_help("a GJ algorithm is deterministic: make the random choices inputs")
         }
-        "round" | "ceil" => unknown.with_help("`floor(x, low, high)` rounds down between two known integers"),
+        "round" => unknown.with_help("`floor(x, low, high)` and `ceil(x, low, high)` round between two known integers"),
         "range" => unknown.with_help("write `for i in 0..n`"),
         "len" => unknown.with_help("`rows(v)` is the length of a vector"),
         "subsets" => Diagnostic::new(span, "`subsets` can only drive a loop: `for s in subsets(n, k) { … }`"),
         _ => unknown.with_help("`gjcheck show` lists the library's functions"),
     }
+}
+
+/// Adds the hint on comments to a mistake that lies in what looks like a `//` comment.
+pub fn noticing_comments(mistake: Diagnostic, text: &str) -> Diagnostic {
+    let Some((before, after)) = text.split_at_checked(mistake.span.start) else { return mistake };
+    let Some((code, between)) = before.rsplit('\n').next().and_then(|line| line.split_once("//")) else {
+        return mistake;
+    };
+    let comment = format!("{between}{}", after.lines().next().unwrap_or_default());
+    let is_word = |word: &str| word.starts_with(char::is_alphabetic) && !matches!(word, "and" | "or");
+    let words: Vec<&str> = comment.split_whitespace().take(2).collect();
+    let is_prose = !words.is_empty() && words.iter().all(|word| is_word(word));
+    if code.trim().is_empty() || is_prose { mistake.with_help(COMMENTS) } else { mistake }
 }
 
 pub fn unbounded_loop(span: Span) -> Diagnostic {
@@ -64,6 +67,8 @@ pub fn symbol(text: &str, span: Span) -> Diagnostic {
         "≤" | "≥" | "≠" => "write `<=`, `>=` or `!=`",
         "−" | "–" => "write `-`",
         "×" | "·" => "write `*`, or `@` for a matrix product",
+        "⊙" | "∘" => "write `.*`",
+        "√" => "write `sqrt(x)`",
         "'" => "write `transpose(M)`",
         ":" => "a range is `a..b`, and a block stands in `{ }`",
         _ => "a comment starts with `#`",

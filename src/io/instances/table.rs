@@ -97,9 +97,10 @@ impl Reading<'_> {
 /// As the program would write each entry, without blanks: `x`, `v[0]`, `M[0,1]`.
 fn entry_names(declaration: &Declaration) -> impl Iterator<Item = String> {
     let (name, (rows, cols)) = (&declaration.name, declaration.shape());
-    (0..rows * cols).map(move |at| match declaration.sizes.len() {
-        0 => name.clone(),
-        1 => format!("{name}[{at}]"),
+    (0..rows * cols).map(move |at| match declaration.sizes[..] {
+        [] => name.clone(),
+        [_] => format!("{name}[{at}]"),
+        [_, height, _] => format!("{name}[{},{},{}]", at / cols / height, at / cols % height, at % cols),
         _ => format!("{name}[{},{}]", at / cols, at % cols),
     })
 }

@@ -66,7 +66,7 @@ impl<'t> Parser<'t> {
     fn variable(&mut self, role: Role) -> Checked<Global> {
         let name = self.name()?;
         let sizes = if self.take("[") { self.list("]", Self::expression)? } else { Vec::new() };
-        require!(sizes.len() <= 2, "{}: a value has at most two sizes", name.place);
+        require!(sizes.len() <= 3, "{}: a value has at most three sizes", name.place);
         let mut variable = Variable { role, sizes, symmetric: self.take("symmetric"), domain: Vec::new() };
         if self.take("in") {
             self.expect("{")?;

@@ -53,15 +53,35 @@ impl<'t> Parser<'t> {
 
     /// sum = product {("+" | "-") product}
     fn sum(&mut self) -> Checked<Expr> {
-        self.chain(&SUMS, Self::product)
+        let (start, first) = (self.next().place, self.product()?);
+        self.chain(start, first, &SUMS, Self::product)
     }
 
-    /// product = signed {("*" | "/" | "@" | "//" | "%") signed}
+    /// product = signed {("*" | "/" | "@" | "//" | "%" | ".*" | "./") signed}
     fn product(&mut self) -> Checked<Expr> {
-        self.chain(&PRODUCTS, Self::signed)
+        let (start, mut left) = (self.next().place, self.signed()?);
+        loop {
+            left = self.chain(start, left, &PRODUCTS, Self::signed)?;
+            if !self.sees(".*") && !self.sees("./") {
+                return Ok(left);
+            }
+            left = self.dotted(start, left)?;
+        }
     }
 
-    /// signed = ("+" | "-") signed | indexed ["^" signed]
+    /// The operator that comes next, as a call on `left` and on what follows it.
+    fn dotted(&mut self, start: Place, left: Expr) -> Checked<Expr> {
+        let operator = self.next();
+        self.take_operator(&[(operator.spelling, ())]);
+        // The call puts all that came before it one level deeper in the tree.
+        self.scope.uses.depth += 1;
+        let right = self.nested(Self::signed)?;
+        let site = CallSite { name: operator.spelling.into(), arguments: 2, place: operator.place };
+        self.scope.uses.calls.push(site.clone());
+        Ok(self.ending_here(start, ExprKind::Call(site, vec![left, right])))
+    }
+
+    /// signed = ("+" | "-") signed | indexed [("^" | ".^") signed]
     fn signed(&mut self) -> Checked<Expr> {
         let start = self.next().place;
         if self.take("+") {
@@ -71,13 +91,16 @@ impl<'t> Parser<'t> {
             ExprKind::Negate(Box::new(self.nested(Self::signed)?))
         } else {
             let base = self.nested(Self::indexed)?;
+            if self.sees(".^") {
+                return self.dotted(start, base);
+            }
             let Some(power) = self.take_operator(&[("^", Operator::Power)]) else { return Ok(base) };
             ExprKind::Chain(Box::new(base), vec![(power, self.nested(Self::signed)?)])
         };
         Ok(self.ending_here(start, kind))
     }
 
-    /// indexed = primary {indices}
+    /// indexed = primary {indices}. Three indices are one, and then two.
     fn indexed(&mut self) -> Checked<Expr> {
         let start = self.next().place;
         let mut value = self.primary()?;
@@ -85,18 +108,26 @@ impl<'t> Parser<'t> {
             // Each pair of brackets puts all that came before it one level deeper in the tree.
             self.scope.uses.depth += usize::from(matches!(value.kind, ExprKind::Index(..)));
             self.descend()?;
-            let indices = self.indices()?;
+            let global = self.scope.uses.globals.last().filter(|_| matches!(value.kind, ExprKind::Global(_)));
+            let (global, mut indices) = (global.map(|(_, place)| *place), self.indices(3)?);
+            if let [Index::At(_)] | [Index::At(_), _, _] = indices[..] {
+                self.scope.uses.picked_from.extend(global);
+            }
+            if indices.len() == 3 {
+                self.scope.uses.depth += 1;
+                value = self.ending_here(start, ExprKind::Index(Box::new(value), vec![indices.remove(0)]));
+            }
             value = self.ending_here(start, ExprKind::Index(Box::new(value), indices));
         }
         Ok(value)
     }
 
-    /// indices = "[" index ["," index] "]"
-    pub(super) fn indices(&mut self) -> Checked<Vec<Index>> {
+    /// indices = "[" index {"," index} "]"
+    pub(super) fn indices(&mut self, most: usize) -> Checked<Vec<Index>> {
         let start = self.next().place;
         self.expect("[")?;
         let indices = self.list("]", Self::index)?;
-        require!(matches!(indices.len(), 1 | 2), "{start}: a value takes one index or two");
+        require!((1..=most).contains(&indices.len()), "{start}: a wrong number of indices");
         Ok(indices)
     }
 
@@ -172,9 +203,14 @@ impl<'t> Parser<'t> {
         Ok(self.ending_here(start, join(operands)))
     }
 
-    fn chain(&mut self, operators: &[(&str, Operator)], operand: Rule<'t>) -> Checked<Expr> {
-        let start = self.next().place;
-        let (first, mut rest) = (operand(self)?, Vec::new());
+    fn chain(
+        &mut self,
+        start: Place,
+        first: Expr,
+        operators: &[(&str, Operator)],
+        operand: Rule<'t>,
+    ) -> Checked<Expr> {
+        let mut rest = Vec::new();
         while let Some(operator) = self.take_operator(operators) {
             rest.push((operator, operand(self)?));
         }

@@ -82,7 +82,7 @@ impl Parser<'_> {
         let Some((target, Access::Writable)) = self.scope.find(name.spelling) else {
             return wrong(format!("{}: `{:.40}` cannot be assigned to", name.place, name.spelling));
         };
-        let indices = if self.sees("[") { self.indices()? } else { Vec::new() };
+        let indices = if self.sees("[") { self.indices(2)? } else { Vec::new() };
         let Some(operator) = self.take_one_of(&ASSIGNMENTS) else { return self.expected("`=`") };
         Ok(StatementKind::Assign { target, indices, operator, value: self.expression()? })
     }

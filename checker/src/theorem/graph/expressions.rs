@@ -1,6 +1,7 @@
 //! Translates expressions, operands from left to right. None of them changes a variable.
 
 use super::making::Translation;
+use super::shapes::SCALAR;
 use super::{Id, ONE, Op, ZERO};
 use crate::Checked;
 use crate::language::syntax::{Comparison, Expr, ExprKind, Index};
@@ -38,7 +39,7 @@ impl Translation<'_> {
                         Builtin::Sqrt | Builtin::Root | Builtin::Exp | Builtin::Log | Builtin::Eigenvalue,
                     ) => crate::unreadable("the checker's theorems cover only rational arithmetic"),
                     Callee::Builtin(builtin) => Ok(self.builtin(builtin, arguments)),
-                    Callee::Function(id) => self.call(self.program.function(id), &arguments),
+                    Callee::Function(id) => self.call_function(id, arguments),
                 };
             }
         };
@@ -72,6 +73,9 @@ impl Translation<'_> {
     }
 
     fn indexed(&mut self, base: &Expr, indices: &[Index]) -> Checked<Id> {
+        if let Some(layer) = self.layer(base, indices)? {
+            return Ok(layer);
+        }
         let matrix = self.expression(base)?;
         if matches!(base.kind, ExprKind::Local(slot) if self.frame.cells.contains(&slot)) {
             return Ok(matrix);
@@ -80,12 +84,13 @@ impl Translation<'_> {
         Ok(self.read(matrix, places))
     }
 
-    /// Rule: one cell, read where it was just written, is what was written.
+    /// Rule: one cell, read where it was just written, is what was written. Any cell of a scalar is that scalar.
     pub fn read(&mut self, matrix: Id, places: Vec<Id>) -> Id {
         let is_one_cell =
             places.iter().all(|&place| matches!(self.graph[place].op, Op::Number(_) | Op::Counter { .. }));
         match &self.graph[matrix].op {
             Op::Store { value, places: written, .. } if is_one_cell && *written == places => *value,
+            _ if is_one_cell && self.graph[matrix].shape == SCALAR => matrix,
             _ => self.make(Op::Index { matrix, places }),
         }
     }

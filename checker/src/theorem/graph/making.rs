@@ -7,7 +7,7 @@ use crate::language::syntax::{GlobalKind, Operator, Role};
 use crate::{Checked, Meter, unreadable};
 use num_rational::BigRational;
 use num_traits::{One, Zero};
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 const MAX_NODES: usize = 40_000;
 /// The rules pay a fixed price for rounding a number.
@@ -21,6 +21,12 @@ pub(super) struct Translation<'p> {
     pub program: &'p Program,
     pub graph: Graph,
     pub globals: HashMap<&'p str, Id>,
+    /// The rows of one layer of each array.
+    pub layer_heights: HashMap<&'p str, Id>,
+    /// For each call so far that may work entry by entry, the arguments that were taken for scalars.
+    pub entrywise_calls: Vec<Vec<Id>>,
+    /// The ranks among those of the calls that are taken to be on matrices.
+    pub calls_on_matrices: HashSet<usize>,
     pub frame: Frame,
     pub site: Option<LoopId>,
     pub line: usize,
@@ -30,15 +36,48 @@ pub(super) struct Translation<'p> {
 
 /// Rule: a constant is a number if it is `fixed`, a letter if it is among `letters`, and else its definition.
 /// The last node tests the result against a threshold, which is part of the instance.
+///
+/// Every call is taken to be on scalars, until a finished graph shows that it may not be.
 pub fn translate(
     program: &Program,
     letters: &[String],
     fixed: &BTreeMap<&str, BigRational>,
     meter: &Meter,
 ) -> Checked<Graph> {
-    let (graph, globals, made) = Default::default();
-    let mut translation =
-        Translation { program, graph, globals, frame: Frame::new(&[]), site: None, line: 0, meter, made };
+    let mut calls_on_matrices = HashSet::new();
+    loop {
+        let translation = attempt(program, letters, fixed, meter, calls_on_matrices)?;
+        translation.pay(translation.graph.nodes.len())?;
+        let misjudged = translation.misjudged_calls();
+        if misjudged.is_empty() {
+            return Ok(translation.graph);
+        }
+        calls_on_matrices = translation.calls_on_matrices;
+        calls_on_matrices.extend(misjudged);
+    }
+}
+
+fn attempt<'p>(
+    program: &'p Program,
+    letters: &[String],
+    fixed: &BTreeMap<&str, BigRational>,
+    meter: &'p Meter,
+    calls_on_matrices: HashSet<usize>,
+) -> Checked<Translation<'p>> {
+    let (graph, globals, layer_heights, entrywise_calls, made) = Default::default();
+    let mut translation = Translation {
+        program,
+        graph,
+        globals,
+        layer_heights,
+        entrywise_calls,
+        calls_on_matrices,
+        frame: Frame::new(&[]),
+        site: None,
+        line: 0,
+        meter,
+        made,
+    };
     for op in [Op::Number(BigRational::zero()), Op::Number(BigRational::one()), Op::Boolean(true)] {
         translation.make(op);
     }
@@ -56,7 +95,7 @@ pub fn translate(
     let result = translation.call(&program.main, &[])?;
     translation.line = program.main.body.last().map_or(0, |statement| statement.place.line);
     translation.fresh(Op::Test { left: result, right: ZERO, is_equality: false });
-    Ok(translation.graph)
+    Ok(translation)
 }
 
 fn bits(value: &BigRational) -> u64 {
@@ -68,7 +107,11 @@ impl Translation<'_> {
         for global in &self.program.globals {
             let GlobalKind::Variable(variable) = &global.kind else { continue };
             self.pay(1)?;
-            let sizes = self.expressions(&variable.sizes)?;
+            let mut sizes = self.expressions(&variable.sizes)?;
+            if let [layers, height, width] = sizes[..] {
+                self.layer_heights.insert(&global.name, height);
+                sizes = vec![self.make(Op::Binary(Operator::Multiply, layers, height)), width];
+            }
             let [rows, cols] = [0, 1].map(|axis| sizes.get(axis).copied().unwrap_or(ONE));
             let op = match variable.role {
                 Role::Parameter => Op::Parameter { rows, cols },

@@ -4,6 +4,7 @@
 //! functions of the parameters; a scalar is 1 × 1. Nodes are numbered in the order of the inlined text, so an
 //! operand has a lower number than its user, except for the `next` of a carried value.
 
+mod entrywise;
 mod expressions;
 mod loops;
 mod making;

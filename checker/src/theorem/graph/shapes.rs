@@ -19,7 +19,17 @@ pub(super) struct Shape {
     pub cols: Extent,
 }
 
-const SCALAR: Shape = Shape { rows: Extent::Is(ONE), cols: Extent::Is(ONE) };
+pub(super) const SCALAR: Shape = Shape { rows: Extent::Is(ONE), cols: Extent::Is(ONE) };
+
+impl Extent {
+    /// Rule: the operands of a sum have equal shapes, or one is 1 × 1 and takes the other's.
+    fn spread_with(self, other: Self) -> Option<Self> {
+        match (self, other) {
+            (Self::Is(ONE), extent) | (extent, Self::Is(ONE)) => Some(extent),
+            _ => (self == other).then_some(self),
+        }
+    }
+}
 
 impl Shape {
     /// It says nothing.
@@ -48,7 +58,11 @@ impl Graph {
                 Shape { rows: of(&matrix[0]).cols, cols: of(&matrix[0]).rows }
             }
             Op::Store { matrix, .. } | Op::Negate(matrix) => of(matrix),
-            Op::Binary(Operator::Add | Operator::Subtract | Operator::Divide, left, _) => of(left),
+            Op::Binary(Operator::Divide, left, _) => of(left),
+            Op::Binary(Operator::Add | Operator::Subtract, left, right) => Shape {
+                rows: of(left).rows.spread_with(of(right).rows).unwrap_or(own.rows),
+                cols: of(left).cols.spread_with(of(right).cols).unwrap_or(own.cols),
+            },
             Op::Binary(Operator::Multiply, left, right) if of(left) == SCALAR => of(right),
             Op::Binary(Operator::Multiply, left, right) if of(right) == SCALAR => of(left),
             Op::Binary(Operator::MatrixProduct, left, right) => {

@@ -214,12 +214,9 @@ impl Rules<'_> {
     /// Rule: these have the shape of an operand. What remains has one entry on this axis.
     fn kept_extent(&self, op: &Op, axis: Measure) -> Size {
         match op {
-            Op::Binary(Operator::Multiply, a, b) | Op::Choose { then: a, otherwise: b, .. } => {
-                self.greatest(&[*a, *b], axis)
-            }
-            Op::Binary(Operator::Add | Operator::Subtract | Operator::Divide, first, _) => {
-                self.of(*first, axis)
-            }
+            Op::Binary(Operator::Add | Operator::Subtract | Operator::Multiply, a, b)
+            | Op::Choose { then: a, otherwise: b, .. } => self.greatest(&[*a, *b], axis),
+            Op::Binary(Operator::Divide, first, _) => self.of(*first, axis),
             Op::Store { matrix, .. } | Op::Negate(matrix) | Op::Last(matrix) => self.of(*matrix, axis),
             Op::Builtin(Builtin::Inverse, matrix) => self.of(matrix[0], axis),
             _ => Size::one(),

@@ -119,10 +119,10 @@ impl<'p> Explorer<'p> {
         function: usize,
         arguments: &[Expr],
     ) -> Step<Vec<State>> {
-        let (function, mut after) = (&self.program.functions[function], Vec::new());
-        for (State { locals, path }, arguments) in
-            self.in_each(states, |evaluator, locals| evaluator.evaluate_all(arguments, locals))?
-        {
+        let (program, mut after) = (self.program, Vec::new());
+        for (State { locals, path }, (function, arguments)) in self.in_each(states, |evaluator, locals| {
+            evaluator.prepare_call(program, function, arguments, locals)
+        })? {
             self.evaluator.visit(call.span);
             self.evaluator.foresee(call.position)?;
             let returned = self

@@ -1,8 +1,9 @@
 //! Lowers expressions. Calls and tests become statements, appended to `out`.
 
+use super::demand::global_read_by;
 use super::{Lowered, Lowering};
 use crate::gj::lang::builtin::Builtin;
-use crate::gj::lang::program::{Condition, Expr, ExprKind, Index, Statement, StatementKind, Test};
+use crate::gj::lang::program::{Condition, Expr, ExprKind, Index, Slot, Statement, StatementKind, Test};
 use crate::gj::lang::source::{Diagnostic, Span};
 use crate::gj::lang::syntax::{self, ExprKind as Written};
 use std::ops::RangeInclusive;
@@ -20,19 +21,33 @@ pub fn check_arity(name: &syntax::Name, takes: RangeInclusive<usize>, given: usi
 
 impl<'f> Lowering<'f> {
     pub(super) fn expression(&mut self, expr: &'f syntax::Expr, out: &mut Vec<Statement>) -> Lowered<Expr> {
-        let kind = self.nested(expr.span, |lowering| lowering.expression_kind(expr, out))?;
+        let kind = self.nested(expr.span, |lowering| {
+            let value = Expr { kind: lowering.expression_kind(expr, out)?, span: expr.span };
+            let global = global_read_by(&value);
+            lowering.known_if_needed(value, global, out)
+        })?;
         Ok(Expr { kind, span: expr.span })
     }
 
-    fn expressions(&mut self, exprs: &'f [syntax::Expr], out: &mut Vec<Statement>) -> Lowered<Vec<Expr>> {
+    pub(super) fn expressions(
+        &mut self,
+        exprs: &'f [syntax::Expr],
+        out: &mut Vec<Statement>,
+    ) -> Lowered<Vec<Expr>> {
         exprs.iter().map(|expr| self.expression(expr, out)).collect()
+    }
+
+    /// Only the entries that are picked from an input are made known, so the input itself is left as it is.
+    pub(super) fn indexed(&mut self, base: &'f syntax::Expr, out: &mut Vec<Statement>) -> Lowered<Expr> {
+        let kind = self.nested(base.span, |lowering| lowering.expression_kind(base, out))?;
+        Ok(Expr { kind, span: base.span })
     }
 
     fn expression_kind(&mut self, expr: &'f syntax::Expr, out: &mut Vec<Statement>) -> Lowered<ExprKind> {
         Ok(match &expr.kind {
             Written::Number(value) => ExprKind::Number(value.clone()),
             Written::Boolean(value) => ExprKind::Boolean(*value),
-            Written::Name(name) => self.variable(name, expr.span)?,
+            Written::Name(name) => self.whole_value(name, expr.span)?,
             Written::List(items) => ExprKind::List(self.expressions(items, out)?),
             Written::Negate(inner) => ExprKind::Negate(Box::new(self.expression(inner, out)?)),
             Written::Chain(first, rest) => {
@@ -40,9 +55,10 @@ impl<'f> Lowering<'f> {
                 let rest = rest.iter().map(|(operator, next)| Ok((*operator, self.expression(next, out)?)));
                 ExprKind::Chain(first, rest.collect::<Lowered<_>>()?)
             }
-            Written::Index(base, indices) => {
-                ExprKind::Index(Box::new(self.expression(base, out)?), self.indices(indices, out)?)
-            }
+            Written::Index(base, indices) => match self.layer(base, indices, out)? {
+                Some(layer) => layer,
+                None => ExprKind::Index(Box::new(self.indexed(base, out)?), self.indices(indices, out)?),
+            },
             Written::Call(name, arguments) => self.call(name, arguments, expr.span, out)?,
             Written::Compare(..) | Written::Not(_) | Written::All(_) | Written::Any(_) => {
                 let (condition, slot, span) = (self.condition(expr)?, self.frame.temporary(), expr.span);
@@ -113,9 +129,20 @@ impl<'f> Lowering<'f> {
         let callee = self.callee(name, arguments.len())?;
         check_arity(name, callee.arguments.len()..=callee.arguments.len(), arguments.len())?;
         let arguments = self.expressions(arguments, out)?;
-        let (function, result) = (self.link(callee, span)?, self.frame.temporary());
+        let function = self.link(callee, span)?;
+        Ok(ExprKind::Local(self.result_of(function, arguments, span, out)))
+    }
+
+    pub(super) fn result_of(
+        &mut self,
+        function: usize,
+        arguments: Vec<Expr>,
+        span: Span,
+        out: &mut Vec<Statement>,
+    ) -> Slot {
+        let result = self.frame.temporary();
         self.emit(out, StatementKind::Call { result, function, arguments }, span);
-        Ok(ExprKind::Local(result))
+        result
     }
 
     pub(super) fn condition(&mut self, expr: &'f syntax::Expr) -> Lowered<Condition> {

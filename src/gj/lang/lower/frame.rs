@@ -123,6 +123,10 @@ impl<'f> Frame<'f> {
             ExprKind::List(items) | ExprKind::Builtin(_, items) => {
                 items.iter().for_each(|e| self.read_in(e, position))
             }
+            ExprKind::Layer { layers, index, .. } => {
+                self.read(*layers, position);
+                self.read_in(index, position);
+            }
             ExprKind::Negate(inner) => self.read_in(inner, position),
             ExprKind::Chain(first, rest) => {
                 self.read_in(first, position);

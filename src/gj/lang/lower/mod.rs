@@ -1,12 +1,16 @@
 //! Turns the syntax tree into a [`Program`]: resolves names, and links the functions that are called.
 
+mod declared;
+mod demand;
 mod expressions;
 mod frame;
 mod statements;
 
-use super::program::{self, Function, Program, StatementKind};
+use super::program::{self, Entrywise, Function, Program, StatementKind};
 use super::source::{Diagnostic, Source, Span};
 use super::{library, refusals, syntax};
+use declared::Formula;
+use demand::Reads;
 use frame::Frame;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
@@ -28,6 +32,10 @@ struct Lowering<'f> {
     /// By name and whether it is the library's. `None` while its body is being lowered.
     linked: FxHashMap<(&'f str, bool), Option<Linked>>,
     functions: Vec<Function>,
+    /// The function that gives each of these, by its global.
+    formulas: FxHashMap<(usize, Formula), usize>,
+    /// The reads of inputs that are turned into known numbers.
+    listed: &'f Reads,
     /// By their place in the source.
     assumptions: BTreeMap<usize, String>,
     frame: Frame<'f>,
@@ -41,6 +49,12 @@ struct Lowering<'f> {
 }
 
 pub fn lower(file: &syntax::File, source: &Source, max_depth: usize) -> Lowered<Program> {
+    let program = lower_listing(file, source, max_depth, &Reads::default())?;
+    let listed = demand::inputs_that_must_be_known(&program);
+    if listed.is_empty() { Ok(program) } else { lower_listing(file, source, max_depth, &listed) }
+}
+
+fn lower_listing(file: &syntax::File, source: &Source, max_depth: usize, listed: &Reads) -> Lowered<Program> {
     let mut lowering = Lowering {
         file,
         source,
@@ -48,6 +62,8 @@ pub fn lower(file: &syntax::File, source: &Source, max_depth: usize) -> Lowered<
         own_functions: unique(file.functions.iter().map(|function| (&function.name, function)))?,
         linked: FxHashMap::default(),
         functions: Vec::new(),
+        formulas: FxHashMap::default(),
+        listed,
         assumptions: BTreeMap::new(),
         frame: Frame::default(),
         position: 0,
@@ -117,7 +133,7 @@ impl<'f> Lowering<'f> {
         let outer = std::mem::replace(&mut self.frame, Frame::new(is_main));
         let body = body(self)?;
         let last_use = std::mem::replace(&mut self.frame, outer).into_last_uses();
-        Ok(Function { name: name.to_string(), span, body, last_use })
+        Ok(Function { name: name.to_string(), span, body, last_use, entrywise: None })
     }
 
     /// Library code sees only the library, so that a user's function cannot change what it does.
@@ -140,12 +156,19 @@ impl<'f> Lowering<'f> {
         };
         unique(arguments.iter().zip(0..))?;
         let deepest_outside = std::mem::replace(&mut self.deepest, self.depth);
-        let lowered = self.function(&format!("`{}`", name.text), name.span, false, |lowering| {
+        let mut lowered = self.function(&format!("`{}`", name.text), name.span, false, |lowering| {
             for argument in arguments {
                 lowering.frame.declare(&argument.text, true);
             }
             lowering.block(body)
         })?;
+        if let Some(variant) = library::entrywise(function) {
+            lowered.entrywise = Some(Entrywise {
+                function: self.link(variant, call)?,
+                spread: if name.text == library::LISTED { 1 } else { arguments.len() },
+                needs_several_entries: matches!(name.text.as_str(), "abs" | "smaller" | "larger"),
+            });
+        }
         let index = self.functions.len();
         self.functions.push(lowered);
         self.linked.insert(key, Some(Linked { index, depth: self.deepest - self.depth }));

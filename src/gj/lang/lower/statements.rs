@@ -1,5 +1,6 @@
 //! Lowers statements.
 
+use super::demand::global_read_by;
 use super::expressions::check_arity;
 use super::{Lowered, Lowering};
 use crate::gj::lang::builtin::Builtin;
@@ -94,7 +95,7 @@ impl<'f> Lowering<'f> {
     ) -> Lowered<Loop> {
         let span = first.span;
         let expr = |kind: ExprKind| Expr { kind, span };
-        let (mut over_subsets, mut vector) = (false, None);
+        let (mut over_subsets, mut vector, mut global) = (false, None, None);
         let (first, second) = match (&first.kind, last) {
             (_, Some(last)) => (self.expression(first, out)?, self.expression(last, out)?),
             (syntax::ExprKind::Call(name, sizes), None)
@@ -106,7 +107,8 @@ impl<'f> Lowering<'f> {
             }
             // `for x in v` counts through a copy of v.
             (_, None) => {
-                let (value, slot) = (self.expression(first, out)?, self.frame.temporary());
+                let (value, slot) = (self.indexed(first, out)?, self.frame.temporary());
+                global = global_read_by(&value);
                 let whole = ExprKind::Index(Box::new(value), vec![Index::Range(None, None)]);
                 self.emit(out, StatementKind::Assign(slot, expr(whole)), span);
                 let copy = vector.insert(expr(ExprKind::Local(slot))).clone();
@@ -121,6 +123,7 @@ impl<'f> Lowering<'f> {
         let (variable, mut statements) = (self.frame.declare(&variable.text, false), Vec::new());
         if let Some(vector) = vector {
             let entry = ExprKind::Index(Box::new(vector), vec![Index::At(expr(ExprKind::Local(variable)))]);
+            let entry = self.known_if_needed(expr(entry), global, &mut statements)?;
             self.emit(&mut statements, StatementKind::Assign(variable, expr(entry)), span);
         }
         statements.extend(self.block(body)?);

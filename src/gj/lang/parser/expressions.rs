@@ -3,7 +3,7 @@
 use super::{Parsed, Parser};
 use crate::gj::lang::lexer::Kind;
 use crate::gj::lang::source::{Diagnostic, Span};
-use crate::gj::lang::syntax::{Comparison, Expr, ExprKind, Index, Operator};
+use crate::gj::lang::syntax::{Comparison, Expr, ExprKind, Index, Name, Operator};
 use crate::numeric::parse_exact;
 
 const SUMS: [Operator; 2] = [Operator::Add, Operator::Subtract];
@@ -73,12 +73,40 @@ impl<'t> Parser<'t> {
     }
 
     fn sum(&mut self) -> Parsed<Expr> {
-        self.chain(&SUMS, |parser| parser.chain(&PRODUCTS, Self::signed))
+        let (start, first) = (self.peek().span, self.product()?);
+        self.chain(start, first, &SUMS, Self::product)
     }
 
-    fn chain(&mut self, operators: &[Operator], operand: Level<'t>) -> Parsed<Expr> {
-        let start = self.peek().span;
-        let first = operand(self)?;
+    fn product(&mut self) -> Parsed<Expr> {
+        let (start, depth) = (self.peek().span, self.depth);
+        let mut left = self.signed()?;
+        loop {
+            left = self.chain(start, left, &PRODUCTS, Self::signed)?;
+            if !matches!(self.peek().text, ".*" | "./") {
+                self.depth = depth;
+                return Ok(left);
+            }
+            self.descend()?;
+            left = self.entrywise(start, left)?;
+        }
+    }
+
+    /// An operator with a dot calls the library, under a name that no program can define.
+    fn entrywise(&mut self, start: Span, left: Expr) -> Parsed<Expr> {
+        let operator = self.advance();
+        self.skip_new_lines();
+        let (name, right) =
+            (Name { text: operator.text.into(), span: operator.span }, self.nested(Self::signed)?);
+        Ok(self.finish(start, ExprKind::Call(name, vec![left, right])))
+    }
+
+    fn chain(
+        &mut self,
+        start: Span,
+        first: Expr,
+        operators: &[Operator],
+        operand: Level<'t>,
+    ) -> Parsed<Expr> {
         let mut rest = Vec::new();
         while let Some(&operator) = operators.iter().find(|operator| self.take_operator(operator.symbol())) {
             rest.push((operator, operand(self)?));
@@ -96,6 +124,9 @@ impl<'t> Parser<'t> {
             return Ok(self.finish(start, ExprKind::Negate(Box::new(inner))));
         }
         let base = self.indexed()?;
+        if self.peek().text == ".^" {
+            return self.entrywise(start, base);
+        }
         if !self.take_operator("^") {
             return Ok(base);
         }
@@ -108,17 +139,22 @@ impl<'t> Parser<'t> {
         let mut expr = self.primary()?;
         while self.peek().text == "[" {
             self.descend()?;
-            let indices = self.indices()?;
+            let mut indices = self.indices(3)?;
+            // `W[l, i, j]` is `W[l][i, j]`.
+            if indices.len() == 3 {
+                let layer = vec![indices.remove(0)];
+                expr = self.finish(start, ExprKind::Index(Box::new(expr), layer));
+            }
             expr = self.finish(start, ExprKind::Index(Box::new(expr), indices));
         }
         self.depth = depth;
         Ok(expr)
     }
 
-    pub(super) fn indices(&mut self) -> Parsed<Vec<Index<Expr>>> {
+    pub(super) fn indices(&mut self, most: usize) -> Parsed<Vec<Index<Expr>>> {
         let start = self.advance().span;
         let indices = self.list("]", Self::index)?;
-        if !(1..=2).contains(&indices.len()) {
+        if !(1..=most).contains(&indices.len()) {
             return Err(Diagnostic::new(self.since(start), "a vector takes one index and a matrix two"));
         }
         Ok(indices)

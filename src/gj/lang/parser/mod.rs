@@ -4,6 +4,7 @@ mod expressions;
 mod statements;
 
 use super::lexer::{Kind, Lexeme, lex};
+use super::refusals;
 use super::source::{Diagnostic, Span};
 use super::syntax::{File, Name};
 
@@ -62,7 +63,7 @@ impl<'t> Parser<'t> {
         let diagnostic = Diagnostic::new(span, format!("expected {what}, found {found}"));
         match text {
             "=" => diagnostic.with_help("a test for equality is `==`"),
-            "//" => diagnostic.with_help("a comment starts with `#`"),
+            "//" => diagnostic.with_help(refusals::COMMENTS),
             _ => diagnostic,
         }
     }

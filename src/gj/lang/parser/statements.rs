@@ -58,11 +58,9 @@ impl Parser<'_> {
         loop {
             let name = self.name("a name")?;
             let sizes = if self.take("[") { self.list("]", Self::expression)? } else { Vec::new() };
-            if sizes.len() > 2 {
-                let reason = "a value has at most two sizes, its rows and its columns";
-                return Err(
-                    Diagnostic::new(self.since(name.span), reason).with_help("stack the matrices in one")
-                );
+            if sizes.len() > 3 {
+                let reason = "a value has at most three sizes: its layers, its rows and its columns";
+                return Err(Diagnostic::new(self.since(name.span), reason));
             }
             let mut symmetric = self.take("symmetric");
             let mut domain = Vec::new();
@@ -165,9 +163,19 @@ impl Parser<'_> {
         }
     }
 
+    fn starting_no_statement(&self, stray: Diagnostic) -> Diagnostic {
+        match (self.peek().text, self.lexemes.get(self.at + 1).map(|next| next.text)) {
+            ("/", Some("*")) => stray.with_help(refusals::COMMENTS),
+            (operator @ ("+" | "-" | "*" | "/" | "@" | "%" | "^" | ".*" | "./" | ".^" | "and" | "or"), _) => stray.with_help(format!(
+                "to go on with the line above, end that line with `{operator}`, or put the whole expression in `( )`"
+            )),
+            _ => stray,
+        }
+    }
+
     fn assignment(&mut self) -> Parsed<StatementKind> {
-        let target = self.name("a statement")?;
-        let indices = if self.peek().text == "[" { self.indices()? } else { Vec::new() };
+        let target = self.name("a statement").map_err(|stray| self.starting_no_statement(stray))?;
+        let indices = if self.peek().text == "[" { self.indices(2)? } else { Vec::new() };
         let Some((_, operator)) = UPDATES.into_iter().find(|(symbol, _)| self.take(symbol)) else {
             return Err(match target.text.as_str() {
                 "loop" | "repeat" | "do" => refusals::unbounded_loop(target.span),

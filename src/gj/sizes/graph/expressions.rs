@@ -1,5 +1,6 @@
 //! Translates expressions, and inlines calls.
 
+use super::shapes::SCALAR;
 use super::translation::{Frame, Translation};
 use super::{NodeId, ONE, Op, ZERO};
 use crate::gj::lang::syntax::{Expr, ExprKind, Function, Index, Name};
@@ -69,6 +70,9 @@ impl<'f> Translation<'f> {
     }
 
     fn indexed(&mut self, base: &'f Expr, indices: &'f [Index<Expr>]) -> Result<NodeId> {
+        if let Some(layer) = self.layer(base, indices)? {
+            return Ok(layer);
+        }
         let matrix = self.expression(base)?;
         if let ExprKind::Name(name) = &base.kind
             && self.frame.slot(name).is_some_and(|slot| self.frame.locals[slot].is_cell)
@@ -79,13 +83,16 @@ impl<'f> Translation<'f> {
         Ok(self.read(matrix, &places))
     }
 
-    /// A cell that was just written gives what was written.
+    /// A cell that was just written gives what was written, and every cell of a scalar is that scalar.
     pub fn read(&mut self, matrix: NodeId, places: &[NodeId]) -> NodeId {
         let is_cell =
             places.iter().all(|&place| matches!(self.graph[place].op, Op::Counter(_) | Op::Number(_)));
         let node = &self.graph[matrix];
         if node.op == Op::Store && is_cell && node.operands[2..] == *places {
             return node.operands[1];
+        }
+        if is_cell && node.shape == SCALAR {
+            return matrix;
         }
         self.make(Op::Index, &[&[matrix], places].concat())
     }
@@ -112,7 +119,7 @@ impl<'f> Translation<'f> {
     }
 
     fn call(&mut self, name: &Name, arguments: &'f [Expr]) -> Result<NodeId> {
-        let arguments = self.expressions(arguments)?;
+        let mut arguments = self.expressions(arguments)?;
         if let Some(function) = self.own_function(name) {
             return self.inline(function, self.source, &arguments);
         }
@@ -121,6 +128,7 @@ impl<'f> Translation<'f> {
         }
         let function = library::function(&name.text, arguments.len())
             .ok_or_else(|| Refusal::input(format!("there is no function `{}`", name.text)))?;
+        let function = self.form_of(function, &mut arguments);
         self.inline(function, library::entry(&function.name.text).map_or("", |entry| entry.text), &arguments)
     }
 

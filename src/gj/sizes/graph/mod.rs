@@ -2,6 +2,7 @@
 //!
 //! Certificates name nodes by the order in which they are made, so that order is part of their format.
 
+mod entrywise;
 mod expressions;
 mod flows;
 mod loops;

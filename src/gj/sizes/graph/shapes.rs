@@ -13,7 +13,7 @@ pub(super) enum Extent {
 /// Rows and columns.
 pub(super) type Shape = [Extent; 2];
 
-const SCALAR: Shape = [Extent::Value(ONE); 2];
+pub(super) const SCALAR: Shape = [Extent::Value(ONE); 2];
 
 impl Extent {
     pub fn node(self) -> NodeId {
@@ -35,7 +35,13 @@ impl Graph {
             Op::Sum | Op::Sumsq | Op::Dot | Op::Trace | Op::Det => SCALAR,
             Op::Parameter | Op::Input | Op::Zeros | Op::Ones => [value(0), value(1)],
             Op::Identity => [value(0); 2],
-            Op::Store | Op::Negate | Op::Add | Op::Subtract | Op::Divide | Op::Inverse => of(0),
+            Op::Store | Op::Negate | Op::Divide | Op::Inverse => of(0),
+            // The shapes are equal, or one operand has one entry and is spread over the other.
+            Op::Add | Op::Subtract => [0, 1].map(|axis| match [of(0)[axis], of(1)[axis]] {
+                [Extent::Value(ONE), other] | [other, Extent::Value(ONE)] => other,
+                [left, right] if left == right => left,
+                _ => own[axis],
+            }),
             Op::Multiply if of(0) == SCALAR => of(1),
             Op::Multiply if of(1) == SCALAR => of(0),
             Op::Transpose => [of(0)[1], of(0)[0]],

@@ -8,7 +8,7 @@ use crate::gj::sizes::work::{Work, too_large};
 use crate::numeric::Rational;
 use crate::refusal::Result;
 use malachite::base::num::logic::traits::SignificantBits;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 const MAX_NODES: usize = 20_000;
 /// Arithmetic on longer numbers is left in the graph.
@@ -88,6 +88,12 @@ pub(super) struct Translation<'f> {
     pub source: &'f str,
     pub functions: FxHashMap<&'f str, &'f Function>,
     pub globals: FxHashMap<&'f str, NodeId>,
+    /// The rows of one layer of each array.
+    pub layer_heights: FxHashMap<&'f str, NodeId>,
+    /// For each call so far that may work entry by entry, the arguments that were taken for scalars.
+    pub entrywise_calls: Vec<Vec<NodeId>>,
+    /// The ranks among those of the calls that may be on a matrix.
+    pub calls_on_matrices: FxHashSet<usize>,
     pub frame: Frame<'f>,
     pub site: Option<LoopId>,
     pub line: usize,
@@ -102,12 +108,35 @@ pub fn translate(
     fixed: &[(String, Rational)],
     work: &Work,
 ) -> Result<Graph> {
+    let mut calls_on_matrices = FxHashSet::default();
+    loop {
+        let translation = attempt(file, source, letters, fixed, work, calls_on_matrices)?;
+        let misjudged = translation.misjudged_calls();
+        if misjudged.is_empty() {
+            return Ok(translation.graph);
+        }
+        calls_on_matrices = translation.calls_on_matrices;
+        calls_on_matrices.extend(misjudged);
+    }
+}
+
+fn attempt<'f>(
+    file: &'f File,
+    source: &'f str,
+    letters: &[String],
+    fixed: &[(String, Rational)],
+    work: &'f Work,
+    calls_on_matrices: FxHashSet<usize>,
+) -> Result<Translation<'f>> {
     let mut translation = Translation {
         graph: Graph::default(),
         work,
         source,
         functions: file.functions.iter().map(|function| (function.name.text.as_str(), function)).collect(),
         globals: FxHashMap::default(),
+        layer_heights: FxHashMap::default(),
+        entrywise_calls: Vec::new(),
+        calls_on_matrices,
         frame: Frame::new(None, source),
         site: None,
         line: 0,
@@ -122,7 +151,7 @@ pub fn translate(
     translation.line = file.body.last().map_or(0, |last| last.span.line);
     let loss_test = translation.fresh(Op::Test { is_equality: false }, &[result, ZERO]);
     translation.label(loss_test, "the loss");
-    Ok(translation.graph)
+    Ok(translation)
 }
 
 impl<'f> Translation<'f> {
@@ -145,6 +174,10 @@ impl<'f> Translation<'f> {
         for (position, global) in file.globals.iter().enumerate() {
             let GlobalKind::Variable { role, sizes, domain, .. } = &global.kind else { continue };
             let mut operands = self.expressions(sizes)?;
+            if let [layers, height, width] = operands[..] {
+                self.layer_heights.insert(&global.name.text, height);
+                operands = vec![self.make(Op::Multiply, &[layers, height]), width];
+            }
             operands.resize(2, ONE);
             let variable = if *role == Role::Parameter {
                 let parameter = self.fresh(Op::Parameter, &operands);

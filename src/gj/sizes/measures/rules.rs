@@ -126,12 +126,10 @@ impl Rules<'_> {
             Op::Index if is_rows || x.len() == 3 => self.cells(x[1 + at]),
             Op::Transpose => self.of(x[0], if is_rows { Quantity::Cols } else { Quantity::Rows }),
             Op::Stack if is_rows => Size::sum(self.each(x, axis)),
-            Op::Stack | Op::Multiply => Size::join_all(self.each(x, axis)),
+            Op::Stack | Op::Multiply | Op::Add | Op::Subtract => Size::join_all(self.each(x, axis)),
             Op::Choose => Size::join_all(self.each(&x[1..], axis)),
             Op::MatrixProduct => self.of(x[at], axis),
-            Op::Store | Op::Negate | Op::Add | Op::Subtract | Op::Divide | Op::Inverse | Op::Last => {
-                self.of(x[0], axis)
-            }
+            Op::Store | Op::Negate | Op::Divide | Op::Inverse | Op::Last => self.of(x[0], axis),
             _ => Size::of(1),
         }
     }

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-import numpy as np
-
 from . import _given, _native
 from ._result import Result
+from ._tables import plain_floats
 
 
 def is_spread(points: object) -> bool:
@@ -36,4 +35,4 @@ def fit(points: Any, options: dict[str, Any]) -> Result:
 
 
 def _answer(block: Any, question: str) -> str:
-    return _native.answer_for_block(np.ascontiguousarray(block, dtype=np.float64), question)
+    return _native.answer_for_block(plain_floats(block), question)

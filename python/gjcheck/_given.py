@@ -91,7 +91,7 @@ def start(name: str, value: Any) -> Given:
     if isinstance(value, Mapping):
         arrays = {key: item for key, item in value.items() if isinstance(option(item), list)}
         numbers = [option({key: item}) for key, item in value.items() if key not in arrays]
-        return [document(name, arrays), *numbers]
+        return [document(name, arrays), *numbers] if arrays else numbers
     return document(name, value) if isinstance(value, str) else table(name, value)
 
 

@@ -18,6 +18,7 @@ from . import _native
 from ._numbers import spelt
 
 if TYPE_CHECKING:
+    import numpy as np
     from numpy.typing import NDArray
 
 #: The bytes of a file, in pieces, so that an array's own memory can be one of them.
@@ -48,6 +49,13 @@ def as_file(name: str, table: Any) -> Parts:
         columns = array.T.tolist() if array.ndim == 2 else [array.tolist()]
         return [_native.frame_as_csv(None, [[spelt(cell) for cell in column] for column in columns])]
     raise ValueError(f"{name}: expected a path, an array of real numbers, or a data frame")
+
+
+def plain_floats(numbers: Any) -> NDArray[np.float64]:
+    """In row order, and aligned, which an array that came over a network need not be."""
+    import numpy as np
+
+    return np.require(numbers, np.float64, ["C_CONTIGUOUS", "ALIGNED", "ENSUREARRAY"])
 
 
 def are_arrays(columns: Mapping[str, Any]) -> bool:
@@ -114,7 +122,7 @@ def _cells(column: Any) -> NDArray[Any] | list[str]:
     if cells.dtype.kind in "iu" and np.abs(cells.astype(float)).max(initial=0) < 2**53:
         return cells.astype(float)
     if cells.dtype == np.float64:
-        return cells
+        return plain_floats(cells)
     if cells.dtype.kind != "O":
         return [str(cell) for cell in cells]
     return ["NaN" if word in ("<NA>", "") else word for word in map(spelt, cells)]

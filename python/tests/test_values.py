@@ -139,7 +139,7 @@ def test_errors_and_warnings_name_keywords():
     [
         [[1.0, np.nan]],
         [[1, 2], [3]],
-        [["a", "b"], [1, 2], [3, 4]],
+        [[None, None], [1, 2], [3, 4]],
         np.empty((0, 2)),
         np.eye(2) * 1j,
         np.ma.masked_equal(np.eye(2), 0),

@@ -18,6 +18,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from .. import _cluster, _native
 from .._ideals import oavi_classify, oavi_fit
 from .._options import Number, Span
+from .._tables import plain_floats
 
 Floats = NDArray[np.float64]
 
@@ -32,7 +33,7 @@ class _Model:
         return _Model, (self.text, self.width)
 
     def apply(self, points: ArrayLike, scores: bool = False) -> Floats:
-        rows = np.ascontiguousarray(points, dtype=np.float64)
+        rows = plain_floats(points)
         return np.frombuffer(self._parsed.apply(rows, scores)).reshape(len(rows), self.width)
 
 

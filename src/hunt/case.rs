@@ -19,9 +19,12 @@ pub enum Stop {
     /// What fails.
     Violated(String),
     DivisionByZero,
+    OutsideDomain,
+    /// Intervals did not settle a test.
+    Undecided,
     /// The case is outside the statement's hypotheses, after this many of their tests.
     BrokenAssumption(usize),
-    /// A built-in statement drew a case that is too large to judge.
+    /// The case is too large to judge, and that was quickly seen.
     TooLarge,
     /// The user's program passed a limit.
     PastLimit(Refusal),

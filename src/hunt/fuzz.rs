@@ -76,7 +76,7 @@ fn program(bytes: &[u8]) {
     let value = |at: usize| program.declaration_of(at).and_then(|declared| declared.domain.first().cloned());
     let point: Vec<Rational> =
         (0..program.variables()).map(|at| value(at).unwrap_or((at % 3).into())).collect();
-    let faults = [program.run_exact(&point).err(), program.run_float(&point).err()];
+    let faults = [program.run_real(&point).err(), program.run_float(&point).err()];
     faults.iter().flatten().for_each(|fault| drop(program.error(fault)));
     let Ok(analysis) = analyze(&program, 0) else { return };
     let certificate = serde_json::to_string(&crate::certificate::bound(&program, &analysis.proof));

@@ -26,6 +26,8 @@ pub struct Tally {
     /// All that were tried, with those that are counted apart below. A violating one is the last.
     pub cases: u64,
     pub divisions_by_zero: u64,
+    pub outside_domain: u64,
+    pub undecided: u64,
     pub broken_assumptions: u64,
     pub past_limit: u64,
     /// The first limit that a user's program passed.
@@ -47,7 +49,8 @@ pub struct Violation {
 impl Tally {
     /// The cases that the statement speaks of.
     pub fn judged(&self) -> u64 {
-        self.cases - self.divisions_by_zero - self.broken_assumptions - self.past_limit
+        let undefined = self.divisions_by_zero + self.outside_domain;
+        self.cases - undefined - self.undecided - self.broken_assumptions - self.past_limit
     }
 }
 
@@ -92,7 +95,7 @@ impl Search {
     /// some vary one that met them best.
     fn draw(&self, seed: u64, index: u64) -> Draw {
         let (random, tally) = (seeded(seed, index), &self.tally);
-        let is_rare = tally.broken_assumptions > tally.judged();
+        let is_rare = tally.broken_assumptions + tally.outside_domain > tally.judged();
         match (index % 4, &self.closest, &self.furthest) {
             (0, Some((_, _, tape)), _) => Draw::near(tape, random),
             (1 | 2, _, Some((_, tape))) if is_rare => Draw::near(tape, random),
@@ -118,6 +121,8 @@ impl Search {
             }
             Err(Stop::TooLarge) => tally.past_limit += 1,
             Err(Stop::DivisionByZero) => tally.divisions_by_zero += 1,
+            Err(Stop::OutsideDomain) => tally.outside_domain += 1,
+            Err(Stop::Undecided) => tally.undecided += 1,
             Err(Stop::BrokenAssumption(tests)) => {
                 tally.broken_assumptions += 1;
                 if self.furthest.as_ref().is_none_or(|(most, _)| tests >= *most) {

@@ -67,6 +67,8 @@ pub struct Hunted {
     /// The shell command that ends at the violating case.
     pub replay: Option<String>,
     pub divisions_by_zero: u64,
+    pub outside_domain: u64,
+    pub undecided: u64,
     pub broken_assumptions: u64,
     pub past_limit: u64,
     pub equalities: u64,
@@ -198,6 +200,8 @@ impl Options {
             counterexample,
             reason,
             divisions_by_zero: tally.divisions_by_zero,
+            outside_domain: tally.outside_domain,
+            undecided: tally.undecided,
             broken_assumptions: tally.broken_assumptions,
             past_limit: tally.past_limit,
             equalities: tally.equalities,

@@ -1,15 +1,21 @@
 //! Runs a program on given values, once or for each of many instances.
 
 use super::{Mode, Outcome, Status, program};
-use crate::gj::interp::{Cause, Doubt, SizedProgram, Step, Value};
+use crate::gj::interp::{Cause, Doubt, Fault, SizedProgram, Step, Value};
 use crate::hooks::Hooks;
 use crate::io::{Input, Instance, Values, read_instances};
 use crate::numeric::Rational;
-use crate::refusal::{Place, Refusal, Remark, Result, message, setting};
+use crate::numeric::logarithm::Enclosure;
+use crate::refusal::{Place, Refusal, Remark, Result, Setting, message, setting};
+use malachite::base::num::conversion::string::options::ToSciOptions;
+use malachite::base::num::conversion::traits::ToSci;
+use malachite::base::rounding_modes::RoundingMode;
 use serde::{Serialize, Serializer};
 
 /// All results together may have as many entries as this many of the largest matrices.
 const MOST_MATRICES: usize = 4;
+/// The significant digits of an enclosure's ends.
+const DIGITS: u64 = 20;
 
 #[derive(Clone, Debug)]
 pub struct Options {
@@ -41,6 +47,12 @@ pub enum Returned {
     Once {
         result: Answer,
     },
+    /// A sign that the run needs was not found. There is no result.
+    Undecided {
+        result: (),
+        #[serde(serialize_with = "plainly")]
+        undecided: Remark,
+    },
     /// An instance on which the run failed has `None`, and a failure.
     ForEach {
         results: Vec<Option<Answer>>,
@@ -56,6 +68,30 @@ pub struct Answer(pub Value<Number>);
 pub enum Number {
     Exact(#[serde(serialize_with = "crate::numeric::serial::exact")] Rational),
     Float(f64),
+    /// A number that was not shown to be rational lies between these decimals.
+    Enclosed {
+        low: String,
+        high: String,
+    },
+}
+
+impl From<&Enclosure> for Number {
+    fn from(Enclosure { low, high }: &Enclosure) -> Self {
+        if low == high {
+            return Self::Exact(low.clone());
+        }
+        let decimal = |end: &Rational, way: RoundingMode| {
+            let mut options = ToSciOptions::default();
+            options.set_precision(DIGITS);
+            options.set_rounding_mode(way);
+            end.to_sci_with_options(options).to_string()
+        };
+        Self::Enclosed { low: decimal(low, RoundingMode::Floor), high: decimal(high, RoundingMode::Ceiling) }
+    }
+}
+
+fn plainly<S: Serializer>(remark: &Remark, out: S) -> std::result::Result<S::Ok, S::Error> {
+    out.serialize_str(&remark.spelt(Setting::flag))
 }
 
 #[derive(Serialize)]
@@ -80,6 +116,7 @@ impl Outcome for Run {
     fn status(&self) -> Status {
         match &self.returned {
             Returned::ForEach { failures, .. } if !failures.is_empty() => Status::Undecided,
+            Returned::Undecided { .. } => Status::Undecided,
             _ => Status::Done,
         }
     }
@@ -112,12 +149,20 @@ struct Runner<'r> {
 impl Runner<'_> {
     fn once(&self) -> Result<Returned> {
         let point = self.point(&Values::default())?;
-        let (result, doubt) = self.answer(&point).map_err(|fault| self.program.error(&fault))?;
+        let (result, doubt) = match self.answer(&point) {
+            Err(fault) if fault.cause == Cause::Undecided => {
+                return Ok(Returned::Undecided {
+                    result: (),
+                    undecided: self.program.error(&fault).remark().clone(),
+                });
+            }
+            other => other.map_err(|fault| self.program.error(&fault))?,
+        };
         doubt.into_iter().for_each(|doubt| self.hooks.warn(self.warning(doubt)));
         Ok(Returned::Once { result })
     }
 
-    /// A division by zero is a failure of one instance. Any other fault ends the job.
+    /// A run that is undefined or undecided is a failure of one instance. Any other fault ends the job.
     fn for_each(&self, instances: &[Instance]) -> Result<Returned> {
         let stage = self.hooks.stage("Running", Some(instances.len() as u64));
         let (mut results, mut failures, mut doubts, mut held) = (Vec::new(), Vec::new(), Vec::new(), 0);
@@ -128,16 +173,11 @@ impl Runner<'_> {
                     doubts.extend(doubt.map(|doubt| (doubt, &instance.place)));
                     results.push(Some(answer));
                 }
-                Err(fault) if fault.cause == Cause::DivisionByZero => {
-                    let line = fault.span.map_or(1, |span| span.line);
-                    failures.push(Failure {
-                        instance: number,
-                        reason: format!("division by zero on line {line} of the program"),
-                    });
-                    results.push(None);
-                }
                 Err(fault) => {
-                    return Err(self.program.error(&fault).during(format!("for {}", named(&instance.place))));
+                    let refusal =
+                        || self.program.error(&fault).during(format!("for {}", named(&instance.place)));
+                    failures.push(Failure { instance: number, reason: failure(&fault).ok_or_else(refusal)? });
+                    results.push(None);
                 }
             }
             self.allow(held).and_then(|()| stage.advance(1))?;
@@ -164,7 +204,7 @@ impl Runner<'_> {
 
     fn answer(&self, point: &[Rational]) -> Step<(Answer, Option<Doubt>)> {
         Ok(match self.options.mode {
-            Mode::Exact => (Answer(self.program.run_exact(point)?.map(|x| Number::Exact(x.clone()))), None),
+            Mode::Exact => (Answer(self.program.run_real(point)?.map(|x| x.into())), None),
             Mode::Float => {
                 let (result, doubt) = self.program.run_float(point)?;
                 (Answer(result.map(|&x| Number::Float(x))), doubt)
@@ -189,6 +229,7 @@ impl Runner<'_> {
             Doubt::Operand => {
                 "rounding may have changed a divisor from or to zero, or one integer to another".into()
             }
+            Doubt::Domain => "rounding may have changed the sign under a root, a logarithm or a power".into(),
             Doubt::Result { error } if error.is_finite() => {
                 format!("rounding has moved it by about {error:.1e}")
             }
@@ -202,6 +243,17 @@ impl Runner<'_> {
         let others = if count > 1 { format!(" ({count} instances {verb})") } else { String::new() };
         self.hooks.warn(Remark { reason: remark.reason.and(others), ..remark }.at(place.clone()));
     }
+}
+
+/// Why the run has no result, unless the fault is not that one instance's.
+fn failure(fault: &Fault) -> Option<String> {
+    let cause = match fault.cause {
+        Cause::DivisionByZero => "division by zero",
+        Cause::OutsideDomain(domain) => domain.reason(),
+        Cause::Undecided => "undecided: two numbers cannot be told apart",
+        _ => return None,
+    };
+    Some(format!("{cause} on line {} of the program", fault.span.map_or(1, |span| span.line)))
 }
 
 /// An instance's place, for a refusal whose own place is in the program.

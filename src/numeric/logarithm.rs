@@ -15,7 +15,7 @@ const STIRLING_FROM: u64 = 256;
 static LN_2: LazyLock<Enclosure> = LazyLock::new(|| ln_mantissa(&Natural::power_of_2(PRECISION + 1)));
 
 /// A real number in `low..=high`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Enclosure {
     pub low: Rational,
     pub high: Rational,

@@ -2,7 +2,9 @@
 
 mod binomial;
 mod common_denominator;
+pub mod eigen;
 mod grid;
+pub mod interval;
 pub mod logarithm;
 mod matrix;
 mod modular;

@@ -44,6 +44,8 @@ fn section(hunted: &Hunted, spelling: Spelling) -> String {
     lines.extend(hunted.assumptions.iter().map(|assumption| format!("assuming: {}", printable(assumption))));
     let apart = [
         (hunted.divisions_by_zero, "divided by zero"),
+        (hunted.outside_domain, "left a function's domain"),
+        (hunted.undecided, "stayed undecided"),
         (hunted.broken_assumptions, "broke an assumption"),
         (hunted.past_limit, "passed a limit"),
     ];

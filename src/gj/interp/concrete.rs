@@ -1,8 +1,8 @@
 //! Arithmetic on exact rationals and on floats.
 
-use super::arithmetic::{Arithmetic, Decide, Operation, Site};
+use super::arithmetic::{Arithmetic, Decide, Elementary, Operation, Site};
 use super::budget::Budget;
-use super::fault::{Cause, Fault, Step};
+use super::fault::{Cause, Domain, Fault, Step};
 use crate::gj::lang::Comparison;
 use crate::numeric::{Rational, to_float};
 use crate::refusal::{message, setting};
@@ -73,6 +73,24 @@ fn overflow() -> Box<Fault> {
         setting("mode").to("exact"),
         " has room for it"
     ])
+}
+
+/// The result may be infinite.
+pub fn float_function(function: Elementary, x: f64) -> Step<f64> {
+    match function {
+        Elementary::Root(_) if x < 0.0 => Err(Fault::new(Cause::OutsideDomain(Domain::Root))),
+        Elementary::Log if x <= 0.0 => Err(Fault::new(Cause::OutsideDomain(Domain::Log))),
+        Elementary::Root(2) => Ok(x.sqrt()),
+        Elementary::Root(3) => Ok(x.cbrt()),
+        Elementary::Root(index) => Ok(x.powf(f64::from(index).recip())),
+        Elementary::Exp => Ok(x.exp()),
+        Elementary::Log => Ok(x.ln()),
+    }
+}
+
+/// A real power. The result may be infinite.
+pub fn float_power(base: f64, exponent: f64) -> Step<f64> {
+    if base > 0.0 { Ok(base.powf(exponent)) } else { Err(Fault::new(Cause::OutsideDomain(Domain::Power))) }
 }
 
 impl Float {

@@ -12,6 +12,10 @@ pub enum Cause {
     DivisionByZero,
     OutsideDomain(Domain),
     BrokenAssumption,
+    /// An interval does not show a sign that is needed.
+    Undecided,
+    /// An irrational number is too far from 1, either way, for an interval to hold it.
+    OutOfRange,
     /// A mistake in the program, such as shapes that do not fit.
     Invalid(String),
     Limit(Limit),
@@ -25,6 +29,11 @@ impl Cause {
     /// Whether the program has no value at these parameters and inputs, though it may have one at others.
     pub fn is_undefined(&self) -> bool {
         matches!(self, Self::DivisionByZero | Self::OutsideDomain(_))
+    }
+
+    /// Whether intervals could not follow this one run, which says nothing of the program.
+    pub fn is_unsettled(&self) -> bool {
+        matches!(self, Self::Undecided | Self::OutOfRange)
     }
 }
 
@@ -114,6 +123,13 @@ impl Fault {
             Cause::DivisionByZero => (Kind::Input, "division by zero".into()),
             Cause::OutsideDomain(domain) => (Kind::Input, domain.reason().into()),
             Cause::BrokenAssumption => (Kind::Input, "the values break this assumption".into()),
+            Cause::Undecided => {
+                (Kind::Limit { raised_by: None }, "undecided: two numbers here cannot be told apart".into())
+            }
+            Cause::OutOfRange => (
+                Kind::Limit { raised_by: None },
+                "the exponent of a number here is past the limit of about ±10^14".into(),
+            ),
             Cause::SeveralValues => (Kind::Input, "this integer has several possible values".into()),
             Cause::Invalid(reason) => (Kind::Input, reason.as_str().into()),
             Cause::Limit(Limit { reason, raised_by }) => {

@@ -2,9 +2,9 @@
 //!
 //! Parameter points are sorted into cells by their answers on the instances at hand. Varying the points
 //! fills empty cells, and an instance is exchanged where that fills more. When no cell is empty the set is
-//! shattered, and another instance joins it. Every answer comes from an exact run.
+//! shattered, and another instance joins it. Every answer comes from a run that was decided.
 
-use super::runner::{Instance, Runner};
+use super::runner::{Instance, Loss, Runner};
 use super::variation::{Space, Values, plain, shared};
 use super::{Goal, LARGEST_SET, Searched, ShatteredSet};
 use crate::gj::interp::SizedProgram;
@@ -103,9 +103,10 @@ impl<'p> Search<'p> {
                 let fresh = space.fresh(&mut self.random);
                 if self.random.random_bool(0.3) { space.mutated(&fresh, &mut self.random) } else { fresh }
             });
-            if let Some(loss) = self.runner.loss(&point, &inputs)? {
+            if let Some(answer) = self.runner.loss(&point, &inputs)?.and_then(|loss| loss.reaches(&1.into()))
+            {
                 self.cells = vec![Vec::new(); 2];
-                self.cells[usize::from(loss >= 1)].push(point);
+                self.cells[usize::from(answer)].push(point);
                 self.instances.push(Instance { inputs, threshold: 1.into() });
                 return Ok(true);
             }
@@ -177,16 +178,20 @@ impl<'p> Search<'p> {
                 );
             }
         }
-        let place = |others: usize, loss: &Rational, threshold: &Rational| {
-            others | usize::from(loss >= threshold) << index
+        let place = |others: usize, loss: &Loss, threshold: &Rational| {
+            loss.reaches(threshold).map(|answer| others | usize::from(answer) << index)
         };
         let reached = |threshold: &Rational| {
             let mut is_filled = vec![false; self.cells.len()];
-            losses.iter().for_each(|(others, loss, _)| is_filled[place(*others, loss, threshold)] = true);
+            let patterns = losses.iter().filter_map(|(others, loss, _)| place(*others, loss, threshold));
+            patterns.for_each(|pattern| is_filled[pattern] = true);
             is_filled.into_iter().filter(|&is| is).count()
         };
         let thresholds: Vec<Rational> = if self.runner.returns_loss == Some(true) {
-            (0..12).filter_map(|_| losses.choose(&mut self.random)).map(|(_, loss, _)| loss.clone()).collect()
+            (0..12)
+                .filter_map(|_| losses.choose(&mut self.random))
+                .map(|(_, loss, _)| loss.as_threshold())
+                .collect()
         } else {
             vec![1.into()]
         };
@@ -194,7 +199,9 @@ impl<'p> Search<'p> {
         if reached(&threshold) >= if by_force { 1 } else { filled(&self.cells) } {
             let mut cells = vec![Vec::new(); self.cells.len()];
             for (others, loss, point) in losses {
-                admit(&mut cells[place(others, &loss, &threshold)], point.clone(), &mut self.random);
+                if let Some(pattern) = place(others, &loss, &threshold) {
+                    admit(&mut cells[pattern], point.clone(), &mut self.random);
+                }
             }
             self.cells = cells;
             self.instances[index] = Instance { inputs, threshold };

@@ -1,14 +1,39 @@
-//! Runs a program exactly on the searches' points and instances, and counts the steps.
+//! Runs a program on the searches' points and instances, and counts the steps. An undecided run is discarded.
 
 use super::places;
 use super::variation::{Values, plain, shared};
-use crate::gj::interp::{
-    Arithmetic, Budget, Cause, Decide, Exact, Operation, Site, SizedProgram, Step, Tagged, Value, run,
-};
+use crate::gj::interp::{Arithmetic, Cause, Real, Reals, Site, SizedProgram, Tagged, Value, Watch, run};
 use crate::gj::lang::{Comparison, Role};
-use crate::numeric::Rational;
+use crate::numeric::logarithm::Enclosure;
+use crate::numeric::{Rational, to_float};
 use crate::refusal::{Place, Refusal, Result};
+use std::cmp::Ordering;
 use std::rc::Rc;
+
+/// An irrational loss is of use only if it is below 2^this, and is looked at to as many places.
+const RANGE_BITS: u64 = 1000;
+
+#[derive(Clone, PartialEq, Eq)]
+pub struct Loss(Enclosure);
+
+impl Loss {
+    /// An interval that only touches the threshold gives no answer, as the checker's might straddle it.
+    pub fn reaches(&self, threshold: &Rational) -> Option<bool> {
+        let Enclosure { low, high } = &self.0;
+        (low == high || low > threshold || high < threshold).then(|| low >= threshold)
+    }
+
+    /// The loss itself if it is rational, and otherwise a float near it.
+    pub fn as_threshold(&self) -> Rational {
+        let Enclosure { low, high } = &self.0;
+        if low == high { low.clone() } else { Rational::try_from(to_float(low)).unwrap_or_default() }
+    }
+
+    /// To as many digits as the run kept.
+    pub fn roughly(self) -> Rational {
+        self.0.low
+    }
+}
 
 /// A true answer counts as a loss of 1, and is held against a threshold of 1.
 #[derive(Clone)]
@@ -31,8 +56,18 @@ impl Instance {
     }
 }
 
-/// The two sides of a comparison.
-pub type Compared = [Rc<Rational>; 2];
+pub struct Compared {
+    sides: [Real; 2],
+    pub order: Ordering,
+}
+
+impl Compared {
+    /// The left side less the right, to as many digits as the run kept.
+    pub fn gap(&self) -> Option<Rational> {
+        let [left, right] = self.sides.each_ref().map(|side| side.enclosure(RANGE_BITS));
+        Some(left?.low - right?.low)
+    }
+}
 
 pub struct Runner<'p> {
     program: &'p SizedProgram,
@@ -50,26 +85,25 @@ impl<'p> Runner<'p> {
         Self { program, places: places(program), returns_loss: None, tests: Vec::new(), runs: 0, steps: 0 }
     }
 
-    /// `None` where the program is not defined.
-    pub fn loss(&mut self, parameters: &Values, inputs: &Values) -> Result<Option<Rational>> {
+    /// `None` where the program is not defined, or the run is not decided.
+    pub fn loss(&mut self, parameters: &Values, inputs: &Values) -> Result<Option<Loss>> {
         let program = self.program;
-        let variable = |_: &mut Logged, index: usize| {
+        let variable = |_: &mut Reals<_>, index: usize| {
             let (role, place) = self.places[index];
             let values = if role == Role::Parameter { parameters } else { inputs };
-            Ok(Tagged { number: Rc::clone(&values[place]), known: false })
+            Ok(Real::Rational(Rc::clone(&values[place])).unknown())
         };
         self.tests.clear();
-        let logged = Logged { exact: Exact(program.budget()), tests: &mut self.tests };
+        let logged = Reals::new(program.budget(), &mut self.tests);
         let mut evaluator = program.evaluator(logged, variable).map_err(|fault| program.error(&fault))?;
         let result = run(&program.program, &program.program.main, &mut evaluator);
         self.runs += 1;
         self.steps += evaluator.arithmetic.budget().spent() + 20 + 2 * self.places.len() as u64;
         let (loss, is_loss) = match result {
-            Ok(Value::Boolean(answer)) => (Some(u8::from(answer).into()), false),
-            Ok(value) => (value.as_scalar().map(|loss| (*loss.number).clone()), true),
-            Err(fault) if matches!(fault.cause, Cause::DivisionByZero | Cause::BrokenAssumption) => {
-                return Ok(None);
-            }
+            Ok(Value::Boolean(answer)) => (Some(Real::from(Rational::from(u8::from(answer)))), false),
+            Ok(value) => (value.as_scalar().map(|loss| loss.number.clone()), true),
+            Err(fault) if fault.cause.is_undefined() || fault.cause.is_unsettled() => return Ok(None),
+            Err(fault) if fault.cause == Cause::BrokenAssumption => return Ok(None),
             Err(fault) => return Err(program.error(&fault)),
         };
         if loss.is_none() || *self.returns_loss.get_or_insert(is_loss) != is_loss {
@@ -79,66 +113,26 @@ impl<'p> Runner<'p> {
                 Refusal::input(cause).at(Place::line(&program.program.source.name, evaluator.site.line))
             );
         }
-        Ok(loss)
+        Ok(loss.and_then(|loss| loss.enclosure(RANGE_BITS)).map(Loss))
     }
 
     pub fn pattern(&mut self, parameters: &Values, instances: &[Instance]) -> Result<Option<usize>> {
         let mut pattern = 0;
         for (bit, instance) in instances.iter().enumerate() {
-            let Some(loss) = self.loss(parameters, &instance.inputs)? else { return Ok(None) };
-            pattern |= usize::from(loss >= instance.threshold) << bit;
+            let loss = self.loss(parameters, &instance.inputs)?;
+            let Some(answer) = loss.and_then(|loss| loss.reaches(&instance.threshold)) else {
+                return Ok(None);
+            };
+            pattern |= usize::from(answer) << bit;
         }
         Ok(Some(pattern))
     }
 }
 
-/// Exact arithmetic that notes its tests.
-struct Logged<'t> {
-    exact: Exact,
-    tests: &'t mut Vec<Compared>,
-}
-
-impl Arithmetic for Logged<'_> {
-    type Scalar = Tagged<Rc<Rational>>;
-
-    fn budget(&mut self) -> &mut Budget {
-        self.exact.budget()
-    }
-
-    fn constant(&mut self, value: &Rational) -> Step<Self::Scalar> {
-        self.exact.constant(value)
-    }
-
-    fn apply(
-        &mut self,
-        operation: Operation,
-        left: &Self::Scalar,
-        right: &Self::Scalar,
-    ) -> Step<Self::Scalar> {
-        self.exact.apply(operation, left, right)
-    }
-
-    fn known(&mut self, scalar: &Self::Scalar) -> Step<Option<Rational>> {
-        self.exact.known(scalar)
-    }
-
-    fn pivot_quality(&self, scalar: &Self::Scalar) -> Option<f64> {
-        self.exact.pivot_quality(scalar)
-    }
-}
-
-impl Decide for Logged<'_> {
-    fn holds(
-        &mut self,
-        left: &Self::Scalar,
-        comparison: Comparison,
-        right: &Self::Scalar,
-        site: Site,
-    ) -> Step<bool> {
-        let is_settled = left.known && right.known;
-        if !site.assuming && !is_settled {
-            self.tests.push([left, right].map(|side| Rc::clone(&side.number)));
+impl Watch for &mut Vec<Compared> {
+    fn test(&mut self, sides: [&Tagged<Real>; 2], _: Comparison, order: Ordering, site: Site) {
+        if !site.assuming && !sides.iter().all(|side| side.known) {
+            self.push(Compared { sides: sides.map(|side| side.number.clone()), order });
         }
-        self.exact.holds(left, comparison, right, site)
     }
 }

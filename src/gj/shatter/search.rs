@@ -21,7 +21,7 @@ pub struct Goal {
 pub struct Searched {
     pub set: ShatteredSet,
     pub runs: u64,
-    /// Whether any run met the assumptions and divided by no zero.
+    /// Whether any run met the assumptions and had a result that was decided.
     pub was_defined: bool,
 }
 

@@ -102,6 +102,10 @@ pub fn tune(sample: &Sample, start: &[Rational], strategy: &Strategy) -> Result<
             setting("method").to("exact"),
             " needs one parameter and a loss that is constant between tests, or only finite domains"
         ]),
+        Err(Obstacle::Irrational) => Refusal::input(message![
+            setting("method").to("exact"),
+            " cannot prove an optimum here, as the program's irrational numbers are only enclosed"
+        ]),
         Err(Obstacle::TooManyPieces) => {
             let reason = format!("the exact method would pass the limit of {} pieces", strategy.max_pieces);
             Refusal::past(setting("max_pieces"), reason)
@@ -127,7 +131,7 @@ fn exactly(task: &Task, max_pieces: u64) -> std::result::Result<(Vec<Rational>, 
         if count.saturating_mul(task.instances.len() as u64) > max_pieces {
             return Err(Obstacle::TooManyPieces);
         }
-        return Ok((best_combination(task, count).map_err(Obstacle::Refused)?, Course::Combinations(count)));
+        return Ok((best_combination(task, count)?, Course::Combinations(count)));
     }
     if task.space.len() > 1 {
         return Err(Obstacle::NotFlat);
@@ -136,8 +140,9 @@ fn exactly(task: &Task, max_pieces: u64) -> std::result::Result<(Vec<Rational>, 
     Ok((vec![optimum.value.clone()], Course::Pieces(Box::new(optimum))))
 }
 
-/// Every coordinate has a finite domain, and together they have `count` combinations.
-fn best_combination(task: &Task, count: u64) -> Result<Vec<Rational>> {
+/// Every coordinate has a finite domain, and together they have `count` combinations. The best one's score must
+/// be shown to be no worse than any other's.
+fn best_combination(task: &Task, count: u64) -> std::result::Result<Vec<Rational>, Obstacle> {
     let combination = |mut index: u64| -> Vec<Rational> {
         let digit = |Coordinate { allowed, .. }: &Coordinate| {
             let at = index % allowed.len() as u64;
@@ -147,8 +152,26 @@ fn best_combination(task: &Task, count: u64) -> Result<Vec<Rational>> {
         task.space.iter().map(digit).collect()
     };
     let stage = task.program.hooks.stage("Trying every value", Some(count));
-    let scored =
-        |index| stage.advance(1).and_then(|()| Ok((task.runs(&combination(index))?.exact_score(), index)));
-    let best = (1..count).try_fold(scored(0)?, |best, index| scored(index).map(|next| best.min(next)))?;
-    Ok(combination(best.1))
+    let scored = |index| {
+        let runs =
+            stage.advance(1).and_then(|()| task.runs(&combination(index))).map_err(Obstacle::Refused)?;
+        if runs.failures().any(|(_, fault)| fault.cause.is_unsettled()) {
+            return Err(Obstacle::Irrational);
+        }
+        let [least, most] = runs.score_bounds();
+        Ok((most, index, least))
+    };
+    let (mut best, mut least_of_others) = (scored(0)?, None);
+    for index in 1..count {
+        let mut other = scored(index)?;
+        if other < best {
+            std::mem::swap(&mut best, &mut other);
+        }
+        least_of_others = least_of_others.into_iter().chain([other.2]).min();
+    }
+    if least_of_others.is_some_and(|least| least < best.0) {
+        Err(Obstacle::Irrational)
+    } else {
+        Ok(combination(best.1))
+    }
 }

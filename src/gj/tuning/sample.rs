@@ -94,7 +94,7 @@ impl<'a> Sample<'a> {
                 sums.loss += f64::from(truth);
                 sums.perfect += usize::from(truth == self.task.mirror.is_some());
             }
-            Ok(result) => match result.as_scalar() {
+            Ok(result) => match result.as_scalar().filter(|scalar| scalar.value.is_finite()) {
                 Some(&scalar) => {
                     sums.loss += scalar.value;
                     sums.is_sloped |= scalar.step.is_some();

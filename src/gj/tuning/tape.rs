@@ -1,12 +1,16 @@
 //! An arithmetic on floats that records how each scalar depends on the parameters, for reverse-mode
 //! automatic differentiation.
 
-use crate::gj::interp::{Arithmetic, Budget, Cause, Decide, Fault, Operation, Site, Step};
+use crate::gj::interp::{
+    Arithmetic, Budget, Cause, Decide, Elementary, Fault, Operation, Site, Step, float_function, float_power,
+};
 use crate::gj::lang::Comparison;
-use crate::numeric::{Rational, to_float};
+use crate::numeric::eigen::Spectrum;
+use crate::numeric::{Matrix, Rational, to_float};
 
 /// Integers below this are exact floats.
 const EXACT_BELOW: u64 = 1 << 53;
+const FUNCTION_STEPS: u64 = 2;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Taped {
@@ -64,6 +68,15 @@ impl Tape {
         sum.iter_mut().zip(adjoints).for_each(|(sum, adjoint)| *sum += adjoint);
     }
 
+    /// A function's result, which may be infinite, so that 1 / (1 + exp(1000)) is 0.
+    fn result(&mut self, value: f64, operands: [(Option<u32>, f64); 2]) -> Step<Taped> {
+        self.budget.spend(FUNCTION_STEPS)?;
+        if value.is_nan() {
+            return Err(too_large());
+        }
+        Ok(Taped { value, step: self.record(operands)?, known: false })
+    }
+
     #[inline]
     fn record(&mut self, operands: [(Option<u32>, f64); 2]) -> Step<Option<u32>> {
         let depends = operands[0].0.or(operands[1].0);
@@ -73,6 +86,10 @@ impl Tape {
         steps.push(operands.map(|(step, slope)| step.map_or((0, 0.0), |step| (step, slope))));
         Ok(u32::try_from(step).ok())
     }
+}
+
+fn too_large() -> Box<Fault> {
+    Fault::invalid("a number is too large for floating point")
 }
 
 impl Arithmetic for Tape {
@@ -119,11 +136,40 @@ impl Arithmetic for Tape {
             Operation::Power if b == 2.0 => (a * a, 2.0 * a, 0.0),
             Operation::Power => (a.powf(b), b * a.powf(b - 1.0), 0.0),
         };
-        if !value.is_finite() {
-            return Err(Fault::invalid("a number is too large for floating point"));
+        if !value.is_finite() && (value.is_nan() || a.is_finite() && b.is_finite()) {
+            return Err(too_large());
         }
         let step = self.record([(left.step, in_left), (right.step, in_right)])?;
         Ok(Taped { value, step, known: left.known && right.known })
+    }
+
+    fn elementary(&mut self, function: Elementary, argument: &Taped) -> Step<Taped> {
+        let (x, value) = (argument.value, float_function(function, argument.value)?);
+        let slope = match function {
+            // A length has no slope at 0, and 0 is among its subgradients.
+            Elementary::Root(_) if x == 0.0 => 0.0,
+            Elementary::Root(index) => value / x / f64::from(index),
+            Elementary::Exp => value,
+            Elementary::Log => x.recip(),
+        };
+        self.result(value, [(argument.step, slope), (None, 0.0)])
+    }
+
+    fn real_power(&mut self, base: &Taped, exponent: &Taped) -> Step<Taped> {
+        let (a, b) = (base.value, exponent.value);
+        let value = float_power(a, b)?;
+        self.result(value, [(base.step, b * value / a), (exponent.step, value * a.ln())])
+    }
+
+    /// With a unit eigenvector v, the slope in entry (i, j) is vᵢvⱼ.
+    fn eigenvalue(&mut self, symmetric: &Matrix<Taped>, index: usize) -> Step<Taped> {
+        let size = symmetric.rows();
+        self.budget.spend((size as u64).saturating_pow(3))?;
+        let Spectrum { values, vector } = Spectrum::of(&symmetric.map(|entry| entry.value), index);
+        let step = symmetric.entries().iter().enumerate().try_fold(None, |before, (at, entry)| {
+            self.record([(before, 1.0), (entry.step, vector[at / size] * vector[at % size])])
+        })?;
+        self.result(values[index], [(step, 1.0), (None, 0.0)])
     }
 
     fn known(&mut self, scalar: &Taped) -> Step<Option<Rational>> {

@@ -1,10 +1,16 @@
-//! What is tuned, and its exact runs.
+//! What is tuned, and its runs in exact or interval arithmetic.
 
 use super::space::Coordinate;
 use crate::gj::interp::{Cause, Fault, Point, SizedProgram, Step, Value};
+use crate::numeric::logarithm::Enclosure;
 use crate::numeric::{Rational, to_float};
 use crate::refusal::{Refusal, Result};
+use malachite::base::num::arithmetic::traits::{Ceiling, Floor};
+use malachite::base::num::logic::traits::SignificantBits;
 use rayon::prelude::*;
+
+/// An enclosure that is longer is widened to this many binary places, as a float could show no more.
+const MOST_PLACES: u64 = 1100;
 
 #[derive(Clone, Copy)]
 pub struct Task<'a> {
@@ -16,13 +22,13 @@ pub struct Task<'a> {
     pub mirror: Option<&'a Rational>,
 }
 
-/// Whether a fault is the program's own. A limit or a cancellation says nothing of the parameters.
+/// Whether a fault is that one run's own. A limit or a cancellation says nothing of the parameters.
 pub fn is_failure(fault: &Fault) -> bool {
     !matches!(fault.cause, Cause::Limit(_) | Cause::Cancelled)
 }
 
-/// A loss or a failure for each instance.
-pub struct Runs(pub Vec<Step<Rational>>);
+/// A loss or a failure for each instance. A rational loss is both ends of its enclosure.
+pub struct Runs(pub Vec<Step<Enclosure>>);
 
 impl Task<'_> {
     pub fn loss(&self, result: Rational) -> Rational {
@@ -39,12 +45,16 @@ impl Task<'_> {
         point
     }
 
-    pub fn run(&self, instance: &Point, parameters: &[Rational]) -> Step<Rational> {
-        let result = match self.program.run_exact(&self.point(instance, parameters))? {
-            Value::Boolean(truth) => u8::from(truth).into(),
+    pub fn run(&self, instance: &Point, parameters: &[Rational]) -> Step<Enclosure> {
+        let result = match self.program.run_real(&self.point(instance, parameters))? {
+            Value::Boolean(truth) => Enclosure::point(u8::from(truth).into()),
             other => other.as_scalar().cloned().ok_or_else(|| self.not_a_loss(&other.describe()))?,
         };
-        Ok(self.loss(result))
+        let result = shortened(result);
+        Ok(match self.mirror {
+            Some(mirror) => Enclosure::point(mirror.clone()) - result,
+            None => result,
+        })
     }
 
     fn not_a_loss(&self, result: &str) -> Box<Fault> {
@@ -61,6 +71,15 @@ impl Task<'_> {
     }
 }
 
+fn shortened(Enclosure { low, high }: Enclosure) -> Enclosure {
+    if low == high || [&low, &high].iter().all(|end| end.denominator_ref().significant_bits() <= MOST_PLACES)
+    {
+        return Enclosure { low, high };
+    }
+    let [low, high] = [(low << MOST_PLACES).floor(), (high << MOST_PLACES).ceiling()];
+    Enclosure { low: Rational::from(low) >> MOST_PLACES, high: Rational::from(high) >> MOST_PLACES }
+}
+
 impl Runs {
     /// Each failure, with the position of its instance.
     pub fn failures(&self) -> impl Iterator<Item = (usize, &Fault)> {
@@ -73,9 +92,11 @@ impl Runs {
         [broken, self.failures().count() - broken]
     }
 
-    /// Less is better.
-    pub fn exact_score(&self) -> ([usize; 2], Rational) {
-        (self.mishaps(), self.0.iter().flatten().sum())
+    /// Less is better. The true score is at least the first, and at most the second.
+    pub fn score_bounds(&self) -> [([usize; 2], Rational); 2] {
+        let losses = || self.0.iter().flatten();
+        [losses().map(|loss| &loss.low).sum(), losses().map(|loss| &loss.high).sum()]
+            .map(|total| (self.mishaps(), total))
     }
 
     /// Nearly the same, and quicker where the losses have many denominators.
@@ -83,15 +104,25 @@ impl Runs {
         (self.mishaps(), self.mean(&Rational::default()))
     }
 
-    /// Each loss, where a run that failed counts as `failed`.
-    pub fn losses(&self, failed: &Rational) -> Vec<Rational> {
-        self.0.iter().map(|run| run.as_ref().unwrap_or(failed).clone()).collect()
+    /// Nothing below each loss, where a run that failed counts as `high`.
+    pub fn upper_losses(&self, high: &Rational) -> Vec<Rational> {
+        self.0.iter().map(|run| run.as_ref().map_or(high, |loss| &loss.high).clone()).collect()
+    }
+
+    /// Nothing above each loss. A run that failed counts as `high`, but one that was not settled as `low`.
+    pub fn lower_losses(&self, low: &Rational, high: &Rational) -> Vec<Rational> {
+        let least = |run: &Step<Enclosure>| match run {
+            Ok(loss) => loss.low.clone(),
+            Err(fault) => if fault.cause.is_unsettled() { low } else { high }.clone(),
+        };
+        self.0.iter().map(least).collect()
     }
 
     /// The exact mean of the losses' nearest floats.
     pub fn mean(&self, failed: &Rational) -> f64 {
         let rounded = |loss: &Rational| Rational::try_from(to_float(loss)).unwrap_or_else(|_| loss.clone());
-        let total: Rational = self.0.iter().map(|run| rounded(run.as_ref().unwrap_or(failed))).sum();
+        let total: Rational =
+            self.0.iter().map(|run| rounded(run.as_ref().map_or(failed, |loss| &loss.high))).sum();
         to_float(&(total / Rational::from(self.0.len())))
     }
 }

@@ -57,7 +57,7 @@ fn the_loss_and_its_gradient_are_those_of_exact_runs() {
     let mirror = Rational::from(3);
     for task in [fixture.task(), Task { mirror: Some(&mirror), ..fixture.task() }] {
         let at = [31, -47, 59, 13, -71].map(|hundredths| fraction(hundredths, 100));
-        let exact = |at: &[Rational]| task.runs(at).unwrap().exact_score().1 / Rational::from(40);
+        let exact = |at: &[Rational]| task.runs(at).unwrap().score_bounds()[1].1.clone() / Rational::from(40);
         let measured = Sample::new(task).measure(&at.each_ref().map(to_float), true).unwrap();
         assert!((measured.loss - to_float(&exact(&at))).abs() < 1e-12);
         for (coordinate, slope) in measured.gradient.iter().enumerate() {

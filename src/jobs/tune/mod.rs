@@ -142,8 +142,9 @@ impl Job<'_> {
             baselines: Baselines { start: at_start.held_out.mean(high) },
             results,
             instances: at_best.count(|runs| runs.0.len()),
-            clipped: at_best
-                .count(|runs| runs.0.iter().flatten().filter(|&loss| loss < low || loss > high).count()),
+            clipped: at_best.count(|runs| {
+                runs.0.iter().flatten().filter(|loss| loss.high < *low || loss.low > *high).count()
+            }),
             failed,
             failures: self.failures(at_best),
             held_out_method,
@@ -163,10 +164,14 @@ impl Job<'_> {
     /// instances held out choose nothing.
     fn certified(&self, at_best: &Trial, at_start: &Trial) -> (HeldOutMethod, f64, Option<f64>) {
         let Accuracy { delta, low, high, .. } = self.options.accuracy.clone();
-        let is_all_or_nothing = at_best.training.0.iter().flatten().all(|loss| *loss <= low || *loss >= high);
+        let is_all_or_nothing =
+            at_best.training.0.iter().flatten().all(|loss| loss.high <= low || loss.low >= high);
         let method = if is_all_or_nothing { HeldOutMethod::RelativeEntropy } else { HeldOutMethod::Betting };
-        let [losses, rivals] = [at_best, at_start]
-            .map(|trial| if self.setup.is_test_reused { Vec::new() } else { trial.held_out.losses(&high) });
+        let (losses, rivals) = if self.setup.is_test_reused {
+            Default::default()
+        } else {
+            (at_best.held_out.upper_losses(&high), at_start.held_out.lower_losses(&low, &high))
+        };
         let bounds = HeldOut { delta, low, high }.shared_by(2);
         let gain = bounds.gain_lower(losses.iter().zip(&rivals));
         (method, bounds.loss_upper(method, &losses), Some(gain).filter(|gain| *gain > 0.0))

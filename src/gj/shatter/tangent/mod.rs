@@ -115,13 +115,13 @@ impl Builder<'_> {
             idle_draws += 1;
             let inputs = self.drawn_near(&ties);
             let Some(loss) = self.runner.loss(&centre.point, &inputs)? else { continue };
-            let path = self.runner.tests.iter().map(|[left, right]| left.cmp(right)).collect();
+            let path = self.runner.tests.iter().map(|test| test.order).collect();
             let misses = misses.entry(path).or_default();
             *misses += 1;
             if *misses > MOST_MISSES {
                 continue;
             }
-            let Some(tie) = self.tie(centre, inputs, loss)? else { continue };
+            let Some(tie) = self.tie(centre, inputs, loss.as_threshold())? else { continue };
             if extends(&mut span, &tie.gradient) {
                 (*misses, idle_draws) = (0, 0);
             }

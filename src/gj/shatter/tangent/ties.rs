@@ -1,6 +1,6 @@
 //! Finds instances whose answer changes at a given parameter point, and the direction in which it does.
 
-use super::super::runner::Instance;
+use super::super::runner::{Compared, Instance};
 use super::super::variation::Values;
 use super::{Builder, Centre};
 use crate::numeric::{Rational, dot, to_float};
@@ -11,7 +11,7 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 use std::rc::Rc;
 
-/// Differences are taken over 2^-this. They are exact, so nothing cancels.
+/// Differences are taken over 2^-this. They are exact or have far more digits, so little cancels.
 const DIFFERENCE_BITS: i64 = 40;
 /// A gradient must predict what happens at this distance.
 const PROBE: f64 = 1.0 / 65536.0;
@@ -148,8 +148,8 @@ impl Builder<'_> {
             other => other?,
         };
         Ok(loss.and_then(|loss| match deciding {
-            Deciding::Test(place) => self.runner.tests.get(place).map(|[left, right]| &**left - &**right),
-            Deciding::Loss => Some(loss - &instance.threshold),
+            Deciding::Test(place) => self.runner.tests.get(place).and_then(Compared::gap),
+            Deciding::Loss => Some(loss.roughly() - &instance.threshold),
         }))
     }
 }

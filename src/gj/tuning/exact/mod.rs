@@ -33,6 +33,8 @@ const BLOCK: usize = 256;
 pub enum Obstacle {
     /// The loss varies between two tests.
     NotFlat,
+    /// A test or a loss involves a number that is only enclosed.
+    Irrational,
     TooManyPieces,
     Refused(Refusal),
 }

@@ -6,9 +6,11 @@ use super::polynomial::Polynomial;
 use super::quotient::Quotient;
 use super::real::Real;
 use super::roots::Signs;
-use crate::gj::interp::{Arithmetic, Budget, Cause, Decide, Fault, Operation, Site, Step};
+use crate::gj::interp::{
+    self, Arithmetic, Budget, Cause, Decide, Elementary, Fault, Operation, Reals, Site, Step, Tagged,
+};
 use crate::gj::lang::Comparison;
-use crate::numeric::Rational;
+use crate::numeric::{Matrix, Rational};
 use malachite::base::num::arithmetic::traits::Sign;
 use malachite::base::num::logic::traits::BitIterable;
 use rustc_hash::FxHashMap;
@@ -153,6 +155,21 @@ impl Probe<'_> {
         if is_root && self.is_at_start { Ordering::Equal } else { sign }
     }
 
+    /// A function of numbers that do not depend on the parameter. A result that is not rational is undecided.
+    fn rational_result(
+        &mut self,
+        arguments: &[Form],
+        function: impl FnOnce(&mut Reals, Vec<Tagged<interp::Real>>) -> Step<Tagged<interp::Real>>,
+    ) -> Step<Form> {
+        let undecided = || Fault::new(Cause::Undecided);
+        let constant = |form: &Form| form.constant().map(|number| interp::Real::from(number).unknown());
+        let arguments = arguments.iter().map(constant).collect::<Option<_>>().ok_or_else(undecided)?;
+        let mut reals = Reals::new(self.budget.clone(), ());
+        let result = function(&mut reals, arguments)?.number;
+        self.budget = reals.budget().clone();
+        Ok(Form::of(result.as_rational().ok_or_else(undecided)?.into(), false))
+    }
+
     fn inverse(&mut self, divisor: &Form) -> Step<Quotient> {
         if self.sign(divisor, None)?.is_eq() {
             return Err(Fault::new(Cause::DivisionByZero));
@@ -215,6 +232,25 @@ impl Arithmetic for Probe<'_> {
             Some(Line { offset, below: 1, .. }) if known => Form::Whole(offset),
             Some(line) => Form::Line { line, known },
             None => Form::of(self.apply_to_quotients(operation, left, right)?, known),
+        })
+    }
+
+    fn elementary(&mut self, function: Elementary, argument: &Form) -> Step<Form> {
+        self.rational_result(std::slice::from_ref(argument), |reals, given| {
+            reals.elementary(function, &given[0])
+        })
+    }
+
+    fn real_power(&mut self, base: &Form, exponent: &Form) -> Step<Form> {
+        self.rational_result(&[base.clone(), exponent.clone()], |reals, given| {
+            reals.real_power(&given[0], &given[1])
+        })
+    }
+
+    fn eigenvalue(&mut self, symmetric: &Matrix<Form>, index: usize) -> Step<Form> {
+        let size = symmetric.rows();
+        self.rational_result(symmetric.entries(), |reals, given| {
+            reals.eigenvalue(&Matrix::new(size, size, given), index)
         })
     }
 

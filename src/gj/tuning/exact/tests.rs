@@ -7,9 +7,9 @@ use rand::RngExt;
 
 /// Every root that the drawn programs can meet is a multiple of 1/6, so this grid has each root, and a point of
 /// each piece.
-fn best_on_grid(task: &Task) -> ([usize; 2], Rational) {
+fn best_on_grid(task: &Task) -> [([usize; 2], Rational); 2] {
     let grid = (-60..=60).map(|twelfths| fraction(twelfths, 12)).filter(|x| task.space[0].admits(x));
-    grid.map(|x| task.runs(&[x]).unwrap().exact_score()).min().unwrap()
+    grid.map(|x| task.runs(&[x]).unwrap().score_bounds()).min().unwrap()
 }
 
 /// A product or quotient of factors with such roots, multiplied out by the run, or shifted by a long number.
@@ -55,7 +55,7 @@ fn the_optimum_is_the_best_of_all_roots_and_pieces() {
             Fixture::new(&text, [&[][..], &["x=-1/2..1"], &["x=0.."], &["x=1..1"]][case % 4], instances);
         let (task, found) = (fixture.task(), optimum(&fixture.task(), 10_000).unwrap());
         assert!(task.space[0].admits(&found.value) && found.irrational.is_none());
-        assert_eq!(task.runs(&[found.value]).unwrap().exact_score(), best_on_grid(&task), "{text}");
+        assert_eq!(task.runs(&[found.value]).unwrap().score_bounds(), best_on_grid(&task), "{text}");
     }
 }
 

@@ -89,6 +89,7 @@ impl<'a> Walk<'a> {
                 None => Ending::Failed,
             },
             Err(fault) if fault.cause == Cause::BrokenAssumption => Ending::BrokeAssumption,
+            Err(fault) if fault.cause.is_unsettled() => return Err(Obstacle::Irrational),
             Err(fault) if is_failure(&fault) => Ending::Failed,
             Err(fault) => return Err(refused(fault)),
         };

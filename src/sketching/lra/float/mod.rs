@@ -2,7 +2,6 @@
 
 mod approximation;
 mod basis;
-mod eigen;
 mod kernel;
 mod operand;
 mod optimal;
@@ -10,6 +9,6 @@ mod proxy;
 
 pub use approximation::Approximation;
 pub use basis::Basis;
-pub use eigen::descending_eigen;
+pub use crate::numeric::eigen::descending_eigen;
 pub use operand::Operand;
 pub use optimal::{optimal_loss, optimal_loss_entries};

@@ -3,21 +3,25 @@
 //! The rounding error of each sum, product and quotient is itself a float, and is found exactly. Errors keep
 //! their signs, so they cancel where they really do, which a bound would not. They are estimates all the same.
 
-use super::arithmetic::{Arithmetic, Decide, Operation, Site};
+mod pairs;
+
+use super::arithmetic::{Arithmetic, Decide, Elementary, Operation, Site};
 use super::budget::Budget;
-use super::concrete::{Float, Tagged};
-use super::fault::{Cause, Step};
+use super::concrete::{Float, Tagged, float_function, float_power};
+use super::fault::{Fault, Step};
 use super::value::Value;
 use crate::gj::lang::Comparison;
-use crate::numeric::{Rational, to_float};
+use crate::numeric::eigen::Spectrum;
+use crate::numeric::{Matrix, Rational, to_float};
 use crate::refusal::{message, setting};
+use pairs::{Pair, not_zero, power, product, quotient, sum};
 
 /// A result is trusted if its error is at most this share of its largest entry.
 const TOLERANCE: f64 = 1e-8;
 /// A test is trusted if its sides differ by more than this many times their error.
 const MARGIN: f64 = 4.0;
-/// Stands for an error that is too small for a float, but is not zero.
-const LEAST: f64 = 5e-324;
+/// What a function and its error count as.
+const FUNCTION_STEPS: u64 = 20;
 
 /// The exact number is about `float + error`.
 #[derive(Clone, Debug)]
@@ -33,6 +37,8 @@ pub enum Doubt {
     Test { line: usize },
     /// A divisor may be zero, or an index another integer.
     Operand,
+    /// The argument of a root, a logarithm or a real power may be on the other side of zero.
+    Domain,
     /// The result's error is about this large.
     Result { error: f64 },
 }
@@ -57,6 +63,28 @@ impl Tracked {
             .map(|rounded| value - rounded);
         let error = rest.filter(|rest| *rest != 0).map_or(0.0, |rest| not_zero(to_float(&rest)));
         Ok(Estimate { float, error })
+    }
+
+    /// Adds a hint where rounding may have made the program undefined.
+    fn explained(&self, fault: Box<Fault>) -> Box<Fault> {
+        if fault.cause.is_undefined() && self.doubt.is_some() {
+            return fault.with_help(message!["rounding may be the cause; try ", setting("mode").to("exact")]);
+        }
+        fault
+    }
+
+    fn check_sign(&mut self, argument: &Estimate) {
+        if is_unsure(argument.pair()) {
+            self.doubt.get_or_insert(Doubt::Domain);
+        }
+    }
+
+    /// A function's result, given a finer value of it.
+    fn estimate(&mut self, float: Step<f64>, finer: impl FnOnce(f64) -> Pair) -> Step<Estimate> {
+        self.budget().spend(FUNCTION_STEPS)?;
+        let float = Float::finite(float.map_err(|fault| self.explained(fault))?, false)?;
+        let (rounded, error) = finer(float.number);
+        Ok(Estimate { error: rounded - float.number + error, float })
     }
 
     /// The floats of a run's result, and the first reason to doubt them.
@@ -94,14 +122,8 @@ impl Arithmetic for Tracked {
         if divisor_is_unsure {
             self.doubt.get_or_insert(Doubt::Operand);
         }
-        let float = self.floats.apply(operation, &left.float, &right.float).map_err(|fault| {
-            match (&fault.cause, self.doubt) {
-                (Cause::DivisionByZero, Some(_)) => {
-                    fault.with_help(message!["rounding may be the cause; try ", setting("mode").to("exact")])
-                }
-                _ => fault,
-            }
-        })?;
+        let float =
+            self.floats.apply(operation, &left.float, &right.float).map_err(|fault| self.explained(fault))?;
         let (rounded, error) = match operation {
             Operation::Add => sum(a, b),
             Operation::Subtract => sum(a, (-b.0, -b.1)),
@@ -110,6 +132,27 @@ impl Arithmetic for Tracked {
             Operation::Power => power(a, b.0),
         };
         Ok(Estimate { error: rounded - float.number + error, float })
+    }
+
+    fn elementary(&mut self, function: Elementary, argument: &Estimate) -> Step<Estimate> {
+        if function != Elementary::Exp {
+            self.check_sign(argument);
+        }
+        let float = float_function(function, argument.float.number);
+        self.estimate(float, |float| pairs::function(function, argument.pair(), float))
+    }
+
+    fn real_power(&mut self, base: &Estimate, exponent: &Estimate) -> Step<Estimate> {
+        self.check_sign(base);
+        let float = float_power(base.float.number, exponent.float.number);
+        self.estimate(float, |_| pairs::real_power(base.pair(), exponent.pair()))
+    }
+
+    fn eigenvalue(&mut self, symmetric: &Matrix<Estimate>, index: usize) -> Step<Estimate> {
+        self.budget().spend((symmetric.rows() as u64).saturating_pow(3))?;
+        let spectrum = Spectrum::of(&symmetric.map(|entry| entry.float.number), index);
+        let finer = |_| pairs::eigenvalue(&symmetric.map(Estimate::pair), &spectrum, index);
+        self.estimate(Ok(spectrum.values[index]), finer)
     }
 
     fn known(&mut self, scalar: &Estimate) -> Step<Option<Rational>> {
@@ -137,9 +180,6 @@ impl Decide for Tracked {
     }
 }
 
-/// A float and its error.
-type Pair = (f64, f64);
-
 impl Estimate {
     fn pair(&self) -> Pair {
         (self.float.number, self.error)
@@ -151,48 +191,10 @@ fn is_unsure((float, error): Pair) -> bool {
     error.is_nan() || error != 0.0 && float.abs() <= MARGIN * error.abs()
 }
 
-fn not_zero(error: f64) -> f64 {
-    if error == 0.0 { LEAST } else { error }
-}
-
-fn sum((a, a_error): Pair, (b, b_error): Pair) -> Pair {
-    let rounded = a + b;
-    let from_b = rounded - a;
-    (rounded, (a - (rounded - from_b)) + (b - from_b) + (a_error + b_error))
-}
-
-fn product((a, a_error): Pair, (b, b_error): Pair) -> Pair {
-    let rounded = a * b;
-    let error = a.mul_add(b, -rounded) + (a * b_error + a_error * (b + b_error));
-    let underflows =
-        rounded.abs() < f64::MIN_POSITIVE && (a, a_error) != (0.0, 0.0) && (b, b_error) != (0.0, 0.0);
-    (rounded, if underflows { not_zero(error) } else { error })
-}
-
-fn quotient((a, a_error): Pair, (b, b_error): Pair) -> Pair {
-    let rounded = a / b;
-    let error = (rounded.mul_add(-b, a) + (a_error - rounded * b_error)) / (b + b_error);
-    let underflows = rounded.abs() < f64::MIN_POSITIVE && (a, a_error) != (0.0, 0.0);
-    (rounded, if underflows { not_zero(error) } else { error })
-}
-
-/// By repeated squaring. The exponent is whole.
-fn power(base: Pair, exponent: f64) -> Pair {
-    let mut square = if exponent < 0.0 { quotient((1.0, 0.0), base) } else { base };
-    let (mut result, mut left) = ((1.0, 0.0), exponent.abs());
-    while left >= 1.0 {
-        if left % 2.0 == 1.0 {
-            result = product(result, square);
-        }
-        (square, left) = (product(square, square), (left / 2.0).floor());
-    }
-    result
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::gj::interp::{Limits, SizedProgram};
+    use crate::gj::interp::{Limits, SizedProgram, run};
     use crate::gj::lang::Source;
     use crate::numeric::{parse_exact, seeded};
     use rand::RngExt;
@@ -214,6 +216,13 @@ mod tests {
             ("return (1 + x) - 1", "1e-20"),
             ("return x * x * 1e300", "1e-200"),
             ("return x > 0", "1e-400"),
+            ("return sqrt(x)^2 == x", "2"),
+            ("return exp(x) == exp(2 * x)", "1e-20"),
+            ("return exp(x) > 0", "-800"),
+            ("return log(1 + x) / x", "1e-12"),
+            ("return sqrt(x + 0.2 - 0.3)", "0.1"),
+            ("return (1 + x)^(1 / x)", "1e-12"),
+            ("return eigenvalue([[1, x], [x, 1]], 1) > eigenvalue([[1, x], [x, 1]], 0)", "1e-50"),
             ("return (1 + x)^(10^15)", "1e-15"),
             ("return pinv([[1, 0, 0, 0], [0, 0.1, 0, 0], [0, 0, 0.001, 0], [0, 0, 0, x]])[3, 3]", "1e-6"),
             ("let y = x\nfor i in 0..100 { y = 4 * y * (1 - y) }\nreturn y", "0.1"),
@@ -226,10 +235,38 @@ mod tests {
     fn sound_runs_are_not() {
         for body in [
             "return x == 0.1 and max(x, x) >= x and 10^6 == 1000000 and 2^-3 == 0.125",
+            "return exp(x) == exp(x) and sqrt(x * 0 + 4) == 2 and log(x * 0 + 1) == 0 and exp(x * 0) == 1",
+            "return [exp(700 * x), log(x), root(x, 7), x^x, sqrt(x * 0), eigenvalue([[x, 2], [2, -3]], 0)]",
             "return inverse([[2, x], [x, 3]]) @ [[2, x], [x, 3]]",
             "let v = [1, x]\nfor i in 0..2000 { v = [[0.6, -0.8], [0.8, 0.6]] @ v }\nreturn v",
         ] {
             assert_eq!(doubt(body, "0.1"), None, "{body}");
+        }
+    }
+
+    #[test]
+    fn the_error_of_a_function_is_what_its_enclosure_shows() {
+        let mut random = seeded(0, 0);
+        for body in [
+            "exp(x)",
+            "exp(-x)",
+            "log(x)",
+            "sqrt(x)",
+            "root(x, 5)",
+            "x^(x / 9)",
+            "eigenvalue([[x, 1], [1, -2]], 0)",
+        ] {
+            let program = compiled(&format!("return {body}"));
+            for _ in 0..40 {
+                let x = [Rational::from_signeds(random.random_range(1..3000), 97)];
+                let variable = |_: &mut Tracked, _| Tracked::nearest(&x[0], false);
+                let mut evaluator = program.evaluator(Tracked::new(program.budget()), variable).unwrap();
+                let result = run(&program.program, &program.program.main, &mut evaluator).unwrap();
+                let (float, error) = result.entries()[0].pair();
+                let exact = program.run_real(&x).unwrap().entries()[0].low.clone();
+                let true_error = to_float(&(exact - Rational::try_from(float).unwrap()));
+                assert!((error - true_error).abs() <= 1e-22 * float.abs(), "{body} at {}", x[0]);
+            }
         }
     }
 

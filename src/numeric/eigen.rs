@@ -1,5 +1,6 @@
-//! The eigenvalues of a Gram matrix.
+//! The eigenvalues of a symmetric matrix of floats.
 
+use super::Matrix;
 use nalgebra::{DMatrix, DVector};
 
 /// The QR algorithm needs two or three iterations for an eigenvalue.
@@ -11,9 +12,30 @@ const NEGLIGIBLE: f64 = 1e-40;
 
 type Eigen = (DVector<f64>, DMatrix<f64>);
 
+/// All eigenvalues, from the least, and a unit eigenvector for one of them.
+pub struct Spectrum {
+    pub values: Vec<f64>,
+    pub vector: Vec<f64>,
+}
+
+impl Spectrum {
+    pub fn of(symmetric: &Matrix<f64>, index: usize) -> Self {
+        let size = symmetric.rows();
+        let (values, vectors) = decomposed(DMatrix::from_row_slice(size, size, symmetric.entries()));
+        let vector = vectors.column(size - 1 - index).iter().copied().collect();
+        Self { values: values.iter().rev().copied().collect(), vector }
+    }
+}
+
 /// The eigenvalues of a positive semidefinite matrix, largest first, and its eigenvectors as columns. Only
 /// the lower triangle is read. If an entry there is not finite, nor is any eigenvalue.
-pub fn descending_eigen(mut gram: DMatrix<f64>) -> Eigen {
+pub fn descending_eigen(gram: DMatrix<f64>) -> Eigen {
+    let (values, vectors) = decomposed(gram);
+    (values.map(|value| if value < 0.0 { 0.0 } else { value }), vectors)
+}
+
+/// The same for any symmetric matrix.
+fn decomposed(mut gram: DMatrix<f64>) -> Eigen {
     let size = gram.nrows();
     gram.fill_upper_triangle_with_lower_triangle();
     let largest = gram.iter().map(|x| x.abs()).max_by(f64::total_cmp).unwrap_or(0.0);
@@ -24,8 +46,7 @@ pub fn descending_eigen(mut gram: DMatrix<f64>) -> Eigen {
     let (values, vectors) = by_qr(&gram).unwrap_or_else(|| by_jacobi(gram));
     let mut order: Vec<usize> = (0..size).collect();
     order.sort_by(|&i, &j| values[j].total_cmp(&values[i]));
-    let unscaled = |value: f64| if value < 0.0 { 0.0 } else { value * largest };
-    (values.select_rows(&order).map(unscaled), vectors.select_columns(&order))
+    (values.select_rows(&order) * largest, vectors.select_columns(&order))
 }
 
 /// nalgebra's routine is quick, but underflow can make it return NaN or run on, so its answer is checked.

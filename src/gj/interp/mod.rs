@@ -10,6 +10,8 @@ mod entrywise;
 mod evaluate;
 mod fault;
 mod forecast;
+#[cfg(test)]
+mod forms_tests;
 mod indexing;
 mod irrational;
 mod lease;

@@ -5,17 +5,17 @@ use crate::refusal::Result;
 use rand::RngExt;
 use std::rc::Rc;
 
-fn compiled(text: &str) -> Result<SizedProgram> {
+pub(super) fn compiled(text: &str) -> Result<SizedProgram> {
     SizedProgram::new(Source::new("test.gj", text), &[], Limits::default())
 }
 
 /// Every variable is 2.
-fn exact(text: &str) -> Result<Value<Rational>> {
+pub(super) fn exact(text: &str) -> Result<Value<Rational>> {
     let program = compiled(text)?;
     program.run_exact(&vec![2.into(); program.variables()]).map_err(|fault| program.error(&fault))
 }
 
-fn spelt(value: &Value<Rational>) -> String {
+pub(super) fn spelt(value: &Value<Rational>) -> String {
     let row = |entries: &[Rational]| entries.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ");
     match value {
         Value::Boolean(truth) => truth.to_string(),
@@ -94,11 +94,8 @@ fn statements_do_what_they_say() {
 #[test]
 fn a_mistake_names_its_line_and_its_cause() {
     for (second_line, naming) in [
-        ("return sqrt(x) > 1", "compare squares"),
-        ("return log(x) > 1", "logarithm an input"),
-        ("return exp(x) > 1", "polynomial kernel"),
-        ("return 2^x > 1", "logarithms as inputs"),
-        ("return x^0.5 > 1", "compare squares"),
+        ("return sin(x) > 1", "infinite"),
+        ("return ln(x) > 1", "`log(x)`"),
         ("while x > 0 { }", "bound that is known"),
         ("fn f(a) { return f(a) }; return f(x)", "recursive"),
         ("return 1 < x < 3", "chained"),

@@ -18,10 +18,10 @@ use std::collections::BTreeMap;
 const MOST_STEPS: u64 = 2_000_000;
 
 /// Values of every type and of awkward shapes.
-const DECLARATIONS: &str =
-    "const c = 2\nparam x, v[3]\ninput y, M[3, 3], K[2, 2] symmetric, R[1, 3], W[2, 3]\n";
+const DECLARATIONS: &str = "const c = 2\nparam x, v[3]\ninput y, M[3, 3], K[2, 2] symmetric, R[1, 3], W[2, 3]\n\
+     input T[2, 1, 2], k in {0, 1, c}, E[2] in {0, 1}\n";
 
-const LEAVES: [&str; 20] = [
+const LEAVES: [&str; 22] = [
     "0",
     "1",
     "2",
@@ -33,6 +33,8 @@ const LEAVES: [&str; 20] = [
     "9223372036854775807",
     "x",
     "y",
+    "k",
+    "E",
     "v",
     "M",
     "K",
@@ -45,7 +47,7 @@ const LEAVES: [&str; 20] = [
 ];
 
 /// Each `$` stands for an expression of any type.
-const FORMS: [&str; 66] = [
+const FORMS: [&str; 73] = [
     "$ + $",
     "$ - $",
     "$ * $",
@@ -54,6 +56,13 @@ const FORMS: [&str; 66] = [
     "$ // $",
     "$ % $",
     "$ ^ $",
+    "$ .* $",
+    "$ ./ $",
+    "$ .^ c",
+    "T[$]",
+    "T[$, $, $]",
+    "relu($)",
+    "ceil($, -2, 3)",
     "-$",
     "+$",
     "($)",

@@ -29,8 +29,8 @@ mod value;
 
 pub use arithmetic::{Arithmetic, Decide, Elementary, Operation, Site, power_by_functions};
 pub use budget::{Budget, Limits};
-pub use declaration::{Declaration, Point, restriction};
 pub use concrete::{Exact, Tagged, float_function, float_power};
+pub use declaration::{Declaration, Point, restriction};
 pub use evaluate::{Evaluator, Operands};
 pub use fault::{Cause, Domain, Fault, Limit, Step};
 pub use machine::run;

@@ -105,6 +105,9 @@ fn same(a: &Expr, b: &Expr) -> bool {
         (ExprKind::Number(a), ExprKind::Number(b)) => a == b,
         (ExprKind::Local(a), ExprKind::Local(b)) | (ExprKind::Global(a), ExprKind::Global(b)) => a == b,
         (ExprKind::Negate(a), ExprKind::Negate(b)) => same(a, b),
+        (ExprKind::Layer { array: f, index: a, .. }, ExprKind::Layer { array: g, index: b, .. }) => {
+            f == g && same(a, b)
+        }
         (ExprKind::Builtin(f, a), ExprKind::Builtin(g, b)) => f == g && all_same(a, b),
         (ExprKind::Index(a, i), ExprKind::Index(b, j)) => {
             same(a, b) && i.len() == j.len() && i.iter().zip(j).all(same_index)
@@ -131,7 +134,7 @@ fn reads(expr: &Expr, is_meant: &dyn Fn(Slot) -> bool) -> bool {
     match &expr.kind {
         ExprKind::Number(_) | ExprKind::Boolean(_) | ExprKind::Global(_) => false,
         ExprKind::Local(slot) => is_meant(*slot),
-        ExprKind::Negate(operand) => inner(operand),
+        ExprKind::Negate(operand) | ExprKind::Layer { index: operand, .. } => inner(operand),
         ExprKind::List(items) | ExprKind::Builtin(_, items) => items.iter().any(inner),
         ExprKind::Chain(first, rest) => inner(first) || rest.iter().any(|(_, next)| inner(next)),
         ExprKind::Index(matrix, indices) => inner(matrix) || places(indices).any(inner),

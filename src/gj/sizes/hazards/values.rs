@@ -126,6 +126,9 @@ impl Walk<'_> {
             ExprKind::Boolean(_) => Known::ANY_NUMBER,
             ExprKind::Local(slot) => site.slots[*slot],
             ExprKind::Global(index) => self.global(*index),
+            ExprKind::Layer { array, index, .. } => {
+                self.global(*array).chosen_by(self.value(index, site).reads)
+            }
             ExprKind::List(items) => self.any_of(items, site),
             ExprKind::Negate(inner) => {
                 let inner = self.value(inner, site);

@@ -7,8 +7,8 @@ mod operand;
 mod optimal;
 mod proxy;
 
+pub use crate::numeric::eigen::descending_eigen;
 pub use approximation::Approximation;
 pub use basis::Basis;
-pub use crate::numeric::eigen::descending_eigen;
 pub use operand::Operand;
 pub use optimal::{optimal_loss, optimal_loss_entries};

@@ -43,7 +43,7 @@ fn a_guarded_divisor_is_not() {
         "let s = 0\nfor i in 1..n { if v[i] - y[i] != 0 { s += 1 / (v[i] - y[i]) / i } }\nreturn s",
         "let M = [[w, x], [x, w]]\nif det(M) == 0 { return 0 }\nreturn sum(inverse(M) + pinv(M))",
     ] {
-        assert_eq!(lines(text), [vec![], vec![]], "{text}");
+        assert_eq!(lines(text), [[0usize; 0]; 2], "{text}");
     }
 }
 

@@ -4,7 +4,7 @@ use crate::pages::circle;
 use crate::scratch::Scratch;
 
 /// Each command, such as `oavi fit`, with its help. They come in the order of the help, after the program itself.
-fn helps(scratch: &Scratch) -> Vec<(String, String)> {
+pub fn helps(scratch: &Scratch) -> Vec<(String, String)> {
     let (mut found, mut pending) = (Vec::new(), vec![String::new()]);
     while let Some(command) = pending.pop() {
         let help = scratch.text(&format!("{command} -h"));

@@ -21,7 +21,7 @@ fn claims_become_a_formula_over_two_sizes() {
         (&report["fitted"]["predicates"], &report["fitted"]["parameters"]),
         (&json!("(t^2 + t) / 2"), &json!("n"))
     );
-    assert_eq!(report["dimension"]["formula"], "2 * n * log2(44 * (binom(t, 2) + t))");
+    assert_eq!(report["dimension"]["formula"], "2 * n * log2(44 * max(1, binom(t, 2) + t))");
     assert_eq!(report["dimension"]["verified_on"].as_array().unwrap().len(), 15);
     assert_eq!(report["rows"][1]["sizes"], json!({ "t": 2, "n": 3 }));
     let text = scratch.text("sweep p.gj --vary t=2..6");
@@ -71,7 +71,7 @@ fn bad_ranges_are_refused() {
     scratch.write("p.gj", MINIMUM);
     for (flags, code, naming) in [
         ("p.gj --vary t=6..2", 2, "A ≤ B"),
-        ("p.gj --vary t=2", 2, "NAME=A..B"),
+        ("p.gj --vary t=2,,3", 2, "NAME=A..B"),
         ("p.gj --vary u=2..3", 2, "`u`"),
         ("p.gj --vary t=2..3 --set t=4", 2, "twice"),
         ("p.gj --vary t=0..3", 2, "at t = 0"),
@@ -81,4 +81,18 @@ fn bad_ranges_are_refused() {
     ] {
         scratch.refuses(&format!("sweep {flags}"), code, naming);
     }
+}
+
+#[test]
+fn a_list_of_sizes_goes_past_what_can_be_listed() {
+    let scratch = Scratch::new();
+    scratch.write("p.gj", &MINIMUM.replace("claim", "# claim"));
+    let report = scratch.json("sweep p.gj --vary t=10,3..4,3,1e9");
+    assert_eq!(column(&report, "/value"), json!([3, 4, 10]));
+    assert_eq!(report["skipped"][0]["sizes"], json!({ "t": 1_000_000_000 }));
+    let last = &report["theorem"]["rows"][3];
+    assert_eq!(last["pdim_upper"], scratch.json("prove p.gj --at t=1e9")["at"]["pdim_upper"]);
+    let text = scratch.text("sweep p.gj --vary t=1e9 --html page.html");
+    assert!(text.contains("O(n log t)") && text.contains(&last["pdim_upper"].to_string()), "{text}");
+    scratch.refuses("sweep p.gj --vary t=1e9 --max-steps 1e9", 3, "--max-entries");
 }

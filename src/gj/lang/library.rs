@@ -78,6 +78,19 @@ pub fn function(name: &str, arguments: usize) -> Option<&'static Function> {
     named(spelling.map_or(name, |(_, called)| called)).filter(|_| name != LISTED)
 }
 
+/// The lines that define a function. All but its first are indented, or close it.
+pub fn text_of(function: &str) -> Option<String> {
+    let opening = format!("fn {function}(");
+    let mut lines =
+        FUNCTIONS.iter().flat_map(|entry| entry.text.lines()).skip_while(|line| !line.starts_with(&opening));
+    let first = lines.next()?;
+    Some(
+        lines
+            .take_while(|line| line.starts_with([' ', '}']))
+            .fold(first.into(), |text: String, line| text + "\n" + line),
+    )
+}
+
 pub(super) fn named(name: &str) -> Option<&'static Function> {
     FUNCTIONS.iter().flat_map(|entry| &entry.file().functions).find(|function| function.name.text == name)
 }

@@ -1,7 +1,7 @@
 //! Turns a program's claims into a bound on its dimension, as a formula in its sizes.
 
 use super::{GridPoint, Measurement, Row, Sweep};
-use crate::gj::analysis::Verdict;
+use crate::gj::analysis::{Summary, Verdict};
 use crate::gj::interp::SizedProgram;
 use crate::gj::lang::program::{Function, GlobalKind};
 use crate::gj::lang::{Measure, Role};
@@ -23,11 +23,11 @@ pub struct DimensionFormula {
     pub verified_on: Vec<GridPoint>,
 }
 
-impl Sweep {
+impl<A: AsRef<Summary>> Sweep<A> {
     /// It needs a claim on the predicates and one on a degree, neither refuted at any size.
     pub fn dimension_formula(&self) -> Option<DimensionFormula> {
         let Measurement::Program { program, .. } = &self.rows.first()?.measurement else { return None };
-        let is = |row: &Row, index: usize, verdict: Verdict| row.claims()[index].verdict == verdict;
+        let is = |row: &Row<A>, index: usize, verdict: Verdict| row.claims()[index].verdict == verdict;
         // The claim that is proved most often, and of those the tightest at the last size.
         let chosen = |measures: &[Measure]| {
             let about =
@@ -40,7 +40,7 @@ impl Sweep {
             )
         };
         let claims = [chosen(&[Measure::PredicateDegree, Measure::Degree])?, chosen(&[Measure::Predicates])?];
-        let verified: Vec<&Row> = self
+        let verified: Vec<&Row<A>> = self
             .rows
             .iter()
             .filter(|row| claims.iter().all(|&index| is(row, index, Verdict::Proved)))

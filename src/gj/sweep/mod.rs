@@ -12,31 +12,31 @@ use crate::gj::interp::SizedProgram;
 use crate::gj::lang::Measure;
 use crate::numeric::Natural;
 use crate::refusal::{Kind, Refusal, Result, message, setting};
-use crate::sketching::algorithms::Bounds;
 
-pub enum Measurement {
+/// `A` is what is found of one of the five algorithms.
+pub enum Measurement<A> {
     Program { program: Box<SizedProgram>, summary: Box<Summary>, claims: Vec<JudgedClaim> },
-    Algorithm(Box<Bounds>),
+    Algorithm(Box<A>),
 }
 
-pub struct Row {
+pub struct Row<A> {
     pub point: GridPoint,
-    pub measurement: Measurement,
+    pub measurement: Measurement<A>,
 }
 
-pub struct Sweep {
+pub struct Sweep<A> {
     pub axes: Vec<Axis>,
-    pub rows: Vec<Row>,
+    pub rows: Vec<Row<A>>,
     /// Sizes that are impossible, or past a limit.
     pub skipped: Vec<(GridPoint, Refusal)>,
 }
 
-impl Row {
+impl<A: AsRef<Summary>> Row<A> {
     /// For an algorithm, that of its best method.
     pub fn summary(&self) -> &Summary {
         match &self.measurement {
             Measurement::Program { summary, .. } => summary,
-            Measurement::Algorithm(bounds) => &bounds.best().summary,
+            Measurement::Algorithm(bounds) => (**bounds).as_ref(),
         }
     }
 
@@ -53,13 +53,13 @@ impl Row {
     }
 }
 
-impl Sweep {
+impl<A: AsRef<Summary>> Sweep<A> {
     /// An impossible size is an error on one axis, and is left out of a grid of several, where sizes such as
     /// k ≤ n rule each other out. Once a size is past a limit, those that are nowhere smaller are not tried.
     pub fn run(
         axes: Vec<Axis>,
         sizes: Vec<GridPoint>,
-        mut measure: impl FnMut(&[i64]) -> Result<Measurement>,
+        mut measure: impl FnMut(&[i64]) -> Result<Measurement<A>>,
     ) -> Result<Self> {
         let (mut rows, mut skipped, mut too_large) = (Vec::new(), Vec::new(), Vec::<GridPoint>::new());
         for size in sizes {

@@ -12,7 +12,7 @@ use super::program::{self, GivenLimits};
 use crate::certificate;
 use crate::gj::bounds::Accuracy;
 use crate::gj::lang::Source;
-use crate::gj::lang::library::{self, Entry};
+use crate::gj::lang::library;
 use crate::gj::lang::program::{Function, Global, GlobalKind};
 use crate::gj::sizes::{self, Numbers, Proof, Request};
 use crate::hooks::Hooks;
@@ -110,13 +110,11 @@ impl Proved {
         program.globals.iter().filter_map(restriction).collect()
     }
 
-    /// The library's files that hold a function that the program calls.
-    pub fn library(&self) -> Vec<&'static Entry> {
-        let called = || self.proof.program.functions.iter().filter(|function| function.span.in_library);
-        let is_used = |entry: &&Entry| {
-            entry.function_names().any(|name| called().any(|function| function.name == name))
-        };
-        library::FUNCTIONS.iter().filter(is_used).collect()
+    /// The text of each function of the library that the program calls.
+    pub fn library(&self) -> Vec<String> {
+        let is_the_librarys = |function: &&Function| function.body.iter().any(|line| line.span.in_library);
+        let called = self.proof.program.functions.iter().filter(is_the_librarys);
+        called.filter_map(|function| library::text_of(&function.name)).collect()
     }
 
     /// The theorem's numbers as one size doubles. Sizes at which it has none are left out.

@@ -1,8 +1,8 @@
 //! A sweep in JSON. docs/guide/sweep.md lists the keys.
 
-use super::Swept;
+use super::{Row, Swept};
 use crate::gj::sizes::{Size, order::order};
-use crate::gj::sweep::{GridPoint, Measurement, Row};
+use crate::gj::sweep::{GridPoint, Measurement};
 use crate::jobs::algorithm::MethodKeys;
 use crate::jobs::analyze::{AnalysisKeys, ClaimKeys, SampleKeys};
 use crate::jobs::prove::AtKeys;

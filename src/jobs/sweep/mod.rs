@@ -7,20 +7,30 @@ use super::program::{self, GivenLimits};
 use super::prove::{self, Proved};
 use super::sizes::SizeOptions;
 use super::{Outcome, Status};
-use crate::gj::analysis::{Verdict, analyze};
+use crate::gj::analysis::{Summary, Verdict, analyze};
 use crate::gj::bounds::Accuracy;
 use crate::gj::interp::SizedProgram;
 use crate::gj::sizes::{Numbers, Request};
-use crate::gj::sweep::{Axis, GridPoint, Measurement, Sweep, grid};
+use crate::gj::sweep::{self, Axis, GridPoint, Measurement, grid};
 use crate::hooks::Hooks;
 use crate::io::Input;
 use crate::numeric::Rational;
 use crate::refusal::{Place, Refusal, Result, message, setting};
-use crate::sketching::algorithms::{Algorithm, Counting, Effort, bounds};
+use crate::sketching::algorithms::{Algorithm, Bounds, Counting, Effort, bounds};
 use std::collections::BTreeMap;
 
 pub const DEFAULT_MAX_SIZES: u64 = 1000;
 const MOST_MAX_SIZES: u64 = 10_000_000;
+
+pub type Sweep = sweep::Sweep<Bounds>;
+pub type Row = sweep::Row<Bounds>;
+
+/// An algorithm's row shows its best method.
+impl AsRef<Summary> for Bounds {
+    fn as_ref(&self) -> &Summary {
+        &self.best().summary
+    }
+}
 
 #[derive(Clone, Debug)]
 pub struct Options {
@@ -209,7 +219,7 @@ impl Options {
         &self,
         points: Vec<GridPoint>,
         hooks: &Hooks,
-        measure: impl Fn(&[i64]) -> Result<Measurement>,
+        measure: impl Fn(&[i64]) -> Result<Measurement<Bounds>>,
     ) -> Result<Sweep> {
         let stage = hooks.stage("sizes", Some(points.len() as u64));
         Sweep::run(self.vary.clone(), points, |point| stage.advance(1).and_then(|()| measure(point)))

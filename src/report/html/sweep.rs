@@ -6,8 +6,11 @@ use super::parts::{self, Standing, answer, list, note, section, table, thinned, 
 use super::risk::{self, Guarantee};
 use crate::gj::analysis::Verdict;
 use crate::gj::bounds::{Accuracy, classic_pdim_upper};
-use crate::gj::sweep::{Measurement, Row, Sweep, describe};
-use crate::jobs::{prove::Proved, sweep::Swept};
+use crate::gj::sweep::{Measurement, describe};
+use crate::jobs::{
+    prove::Proved,
+    sweep::{Row, Sweep, Swept},
+};
 use crate::numeric::Natural;
 use crate::refusal::Spelling;
 use crate::report::digits::{counted, unrounded, upper_bound};

@@ -64,16 +64,15 @@ pub fn theorem(proved: &Proved) -> String {
     ))
 }
 
-/// The program, and the library's files whose functions it calls.
+/// The program, and the library's functions that it calls.
 fn listings(proved: &Proved) -> String {
     let source = &proved.proof.program.source;
     let own =
         format!("\\paragraph{{The program {}.}}\n{}", typewriter(&source.name), listing(&source.text, true));
-    proved.library().into_iter().fold(own, |text, entry| {
-        let heading =
-            format!("\\paragraph{{The functions of {}, some of which it calls.}}", typewriter(entry.name));
-        format!("{text}{heading}\n{}", listing(entry.text, false))
-    })
+    match proved.library().join("\n") {
+        called if called.is_empty() => own,
+        called => format!("{own}\\paragraph{{The functions that it calls.}}\n{}", listing(&called, false)),
+    }
 }
 
 fn listing(text: &str, is_numbered: bool) -> String {

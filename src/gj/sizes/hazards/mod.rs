@@ -108,13 +108,13 @@ impl<'p> Walk<'p> {
         let site = frame.site(around, &guards);
         let control = site.control;
         let (slot, value) = match &statement.kind {
-            StatementKind::Assign(slot, value) => (*slot, self.value(value, site)),
+            StatementKind::Assign(slot, value) => (*slot, self.value(value, site).shaped_by(control)),
             StatementKind::Store(slot, indices, value) => {
-                (*slot, self.value(value, site).chosen_by(self.places(indices, site)))
+                (*slot, self.value(value, site).stored().chosen_by(self.places(indices, site).reads))
             }
             StatementKind::Call { result, function, arguments } => {
                 let arguments = arguments.iter().map(|given| self.value(given, site)).collect();
-                (*result, self.call(*function, arguments, site, statement.span.in_library))
+                (*result, self.call(*function, arguments, site, statement.span.in_library).shaped_by(control))
             }
             StatementKind::If(arms, otherwise) => {
                 return self.branches(arms, otherwise, frame, around, guards);
@@ -125,7 +125,7 @@ impl<'p> Walk<'p> {
                 return Some(guards);
             }
             StatementKind::Return(value) => {
-                frame.result = frame.result.or(self.value(value, site).chosen_by(control));
+                frame.result = frame.result.or(self.value(value, site).shaped_by(control));
                 frame.running = control;
                 return None;
             }
@@ -202,7 +202,11 @@ impl<'p> Walk<'p> {
             [&repeat.first, &repeat.second].map(|end| self.value(end, frame.site(around, &guards)));
         let counter =
             if repeat.over_subsets { Known::ANY_INTEGER.chosen_by(first.reads) } else { first.or_above() };
-        let counter = counter.chosen_by(second.reads);
+        let counter = if repeat.over_subsets {
+            counter.shaped_by(second.reads)
+        } else {
+            counter.chosen_by(second.reads)
+        };
         frame.slots[repeat.variable] = frame.slots[repeat.variable].or(counter);
         guards.forget_changed_by(repeat);
         let jumped = frame.jumped;

@@ -74,6 +74,8 @@ impl Signs {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Known {
     pub reads: Reads,
+    /// What decides its rows and columns.
+    shape: Reads,
     signs: Signs,
     /// As an exponent, it may need a positive base.
     may_be_fraction: bool,
@@ -85,7 +87,8 @@ impl Known {
     pub const ANY_NUMBER: Self = Self { may_be_fraction: true, ..Self::ANY_INTEGER };
 
     const fn free(signs: Signs) -> Self {
-        Self { reads: Reads { parameters: false, inputs: false }, signs, may_be_fraction: false }
+        let nothing = Reads { parameters: false, inputs: false };
+        Self { reads: nothing, shape: nothing, signs, may_be_fraction: false }
     }
 
     fn of(number: &Rational) -> Self {
@@ -95,6 +98,7 @@ impl Known {
     pub fn or(self, other: Self) -> Self {
         Self {
             reads: self.reads | other.reads,
+            shape: self.shape | other.shape,
             signs: self.signs.or(other.signs),
             may_be_fraction: self.may_be_fraction || other.may_be_fraction,
         }
@@ -106,6 +110,15 @@ impl Known {
 
     pub fn chosen_by(self, control: Reads) -> Self {
         Self { reads: self.reads | control, ..self }
+    }
+
+    pub fn shaped_by(self, control: Reads) -> Self {
+        Self { shape: self.shape | control, ..self.chosen_by(control) }
+    }
+
+    /// As entries that are written into another matrix, which keeps its shape.
+    pub fn stored(self) -> Self {
+        Self { shape: Reads::default(), ..self }
     }
 }
 
@@ -137,15 +150,21 @@ impl Walk<'_> {
             ExprKind::Chain(first, rest) => self.chain(first, rest, site),
             ExprKind::Builtin(builtin, arguments) => self.builtin(*builtin, arguments, site),
             ExprKind::Index(matrix, indices) => {
-                self.value(matrix, site).chosen_by(self.places(indices, site))
+                let places = self.places(indices, site);
+                self.value(matrix, site).chosen_by(places.reads).shaped_by(places.shape)
             }
         };
         let exactly = self.difference_of_constants(expr).unwrap_or(Signs::ANY);
         Known { signs: known.signs.and(site.guards.signs(expr)).and(exactly), ..known }
     }
 
-    pub(super) fn places(&mut self, indices: &[Index<Expr>], site: Site) -> Reads {
-        places(indices).fold(Reads::default(), |reads, place| reads | self.value(place, site).reads)
+    /// What decides which entries they pick, and how many.
+    pub(super) fn places(&mut self, indices: &[Index<Expr>], site: Site) -> Known {
+        indices.iter().fold(Known::NOTHING_YET, |all, index| {
+            let ends = places(std::slice::from_ref(index)).map(|place| self.value(place, site));
+            let picked = ends.fold(Known::NOTHING_YET, Known::or);
+            all.or(if matches!(index, Index::Range(..)) { picked.shaped_by(picked.reads) } else { picked })
+        })
     }
 
     fn any_of(&mut self, items: &[Expr], site: Site) -> Known {
@@ -203,19 +222,22 @@ impl Walk<'_> {
                 }
             };
             let divides = *operator == Operator::Divide || (*operator == Operator::Power && b.negative);
-            Known { reads, signs, may_be_fraction: divides || left.or(right).may_be_fraction }
+            let both = left.or(right);
+            Known { signs, may_be_fraction: divides || both.may_be_fraction, ..both }
         })
     }
 
     fn builtin(&mut self, builtin: Builtin, arguments: &[Expr], site: Site) -> Known {
         let given = self.any_of(arguments, site);
         let signs = match builtin {
-            Builtin::Zeros => Signs::ZERO,
-            Builtin::Ones => Signs::POSITIVE,
+            Builtin::Rows | Builtin::Cols => return Known::free(Signs::NOT_NEGATIVE).chosen_by(given.shape),
+            Builtin::Zeros => return Known::free(Signs::ZERO).shaped_by(given.reads),
+            Builtin::Ones => return Known::free(Signs::POSITIVE).shaped_by(given.reads),
+            Builtin::Identity => return Known::free(Signs::NOT_NEGATIVE).shaped_by(given.reads),
             Builtin::Transpose | Builtin::Stack => given.signs,
             Builtin::Sum | Builtin::Trace => given.signs.summed(),
             Builtin::Dot => given.signs.times(given.signs).summed(),
-            Builtin::Rows | Builtin::Cols | Builtin::Identity | Builtin::Sumsq => Signs::NOT_NEGATIVE,
+            Builtin::Sumsq => Signs::NOT_NEGATIVE,
             Builtin::Binom | Builtin::BinomSum | Builtin::Xor | Builtin::Log2 | Builtin::Det => Signs::ANY,
             Builtin::Exp => Signs::POSITIVE,
             Builtin::Eigenvalue => Signs::ANY,
@@ -245,7 +267,7 @@ impl Walk<'_> {
                 | Builtin::Log
                 | Builtin::Inverse
         );
-        Known { signs, reads: given.reads, may_be_fraction: given.may_be_fraction || makes_fractions }
+        Known { signs, may_be_fraction: given.may_be_fraction || makes_fractions, ..given }
     }
 
     fn fails_if(&mut self, may_fail: bool, reads: Reads, site: Site) {

@@ -2,6 +2,7 @@
 
 use crate::refusal::{Refusal, Remark, Result};
 use std::fmt;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
 /// What a front end supplies. Any thread may call it.
@@ -27,6 +28,10 @@ pub trait Meter: Send + Sync {
 /// The default shows nothing, and never stops a job.
 #[derive(Clone, Default)]
 pub struct Hooks(Option<Arc<dyn Observer>>);
+
+// The public types that hold hooks can be used across `catch_unwind`. No result depends on an observer's state.
+impl UnwindSafe for Hooks {}
+impl RefUnwindSafe for Hooks {}
 
 impl Hooks {
     pub fn new(observer: Arc<dyn Observer>) -> Self {

@@ -1,12 +1,16 @@
-//! Bounds the checker's time and memory. Each step is paid for before it is done.
+//! Bounds the checker's time, memory and precision. Each step is paid for before it is done.
 
-use crate::{Checked, Failure, unreadable};
+use crate::{Checked, Failure, unreadable, wrong};
 use num_traits::AsPrimitive;
 use std::cell::Cell;
 use std::sync::Arc;
 
 /// The work between two questions to the watcher: a few milliseconds.
 const WORK_BETWEEN_QUESTIONS: f64 = 1e6;
+
+/// The bits that the bounds of an enclosure may keep.
+const LEAST_PRECISION: u32 = 32;
+pub const MOST_PRECISION: u32 = 4096;
 
 /// Follows a check from outside.
 pub trait Watcher: Send + Sync {
@@ -21,6 +25,7 @@ pub struct Meter {
     words: Cell<f64>,
     work_since_question: Cell<f64>,
     watcher: Option<Arc<dyn Watcher>>,
+    precision: Option<u32>,
 }
 
 impl Meter {
@@ -31,6 +36,20 @@ impl Meter {
 
     pub fn watched_by(self, watcher: Option<Arc<dyn Watcher>>) -> Self {
         Self { watcher, ..self }
+    }
+
+    /// Without a precision, every number must be rational.
+    pub fn with_precision(self, precision: Option<u32>) -> Checked<Self> {
+        if precision.is_some_and(|bits| !(LEAST_PRECISION..=MOST_PRECISION).contains(&bits)) {
+            return unreadable(format!(
+                "the precision must be from {LEAST_PRECISION} to {MOST_PRECISION} bits"
+            ));
+        }
+        Ok(Self { precision, ..self })
+    }
+
+    pub fn precision(&self) -> Checked<u32> {
+        self.precision.map_or_else(|| wrong("a number is not rational, and no precision is stated"), Ok)
     }
 
     pub fn spend(&self, work: impl AsPrimitive<f64>) -> Checked<()> {

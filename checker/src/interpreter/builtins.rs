@@ -2,6 +2,7 @@
 
 use super::counting::{binomial, binomial_sum};
 use super::elimination::{determinant, inverse};
+use super::functions::{eigenvalue, exp, log, root};
 use super::operators::inner_product;
 use super::{Matrix, Scalar, Shape, Value};
 use crate::language::Builtin;
@@ -34,9 +35,11 @@ pub fn call(builtin: Builtin, arguments: &[Value], meter: &Meter) -> Checked<Val
         }
         (Builtin::Xor, [a, b]) => Value::Scalar(whole(integer(a)? ^ integer(b)?)?),
         (Builtin::Log2, [n]) => Value::Scalar(whole(log2(&integer(n)?)?)?),
-        (Builtin::Sqrt | Builtin::Root | Builtin::Exp | Builtin::Log | Builtin::Eigenvalue, _) => {
-            return crate::unreadable("the checker runs only rational arithmetic");
-        }
+        (Builtin::Sqrt, [x]) => roots(x, &2.into(), meter)?,
+        (Builtin::Root, [x, k]) => roots(x, &integer(k)?, meter)?,
+        (Builtin::Exp, [x]) => x.map(meter, |entry, _| exp(entry, meter))?,
+        (Builtin::Log, [x]) => x.map(meter, |entry, _| log(entry, meter))?,
+        (Builtin::Eigenvalue, [m, i]) => Value::Scalar(eigenvalue(m.square()?, size(i)?, meter)?),
         _ => return wrong("a wrong number of arguments"),
     })
 }
@@ -45,6 +48,11 @@ pub fn call(builtin: Builtin, arguments: &[Value], meter: &Meter) -> Checked<Val
 fn filled(entry: i64, sizes: &[Value], meter: &Meter) -> Checked<Matrix> {
     let size = |place: usize| sizes.get(place).map_or(Ok(1), |size| size.scalar()?.size());
     Matrix::build(Shape { rows: size(0)?, cols: size(1)? }, meter, |_, _| Ok(Scalar::small(entry)))
+}
+
+fn roots(radicands: &Value, index: &BigInt, meter: &Meter) -> Checked<Value> {
+    let Ok(index @ 1..) = u32::try_from(index) else { return wrong("the index of a root is out of range") };
+    radicands.map(meter, |entry, _| root(entry, index, meter))
 }
 
 fn transpose(matrix: &Matrix, meter: &Meter) -> Checked<Matrix> {

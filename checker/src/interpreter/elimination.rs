@@ -14,7 +14,7 @@ pub fn inverse(matrix: &Matrix, meter: &Meter) -> Checked<Matrix> {
     let mut both = Matrix::build(Shape { rows: size, cols: 2 * size }, meter, |row, col| {
         Ok(if col < size { matrix.at(row, col).clone() } else { Scalar::small((col - size == row).into()) })
     })?;
-    require!(!eliminate(&mut both, meter)?.is_zero(), "it inverts a singular matrix");
+    require!(!eliminate(&mut both, meter)?.is(0), "it inverts a singular matrix");
     Matrix::build(matrix.shape, meter, |row, col| Ok(both.at(row, size + col).clone().known_if(is_known)))
 }
 
@@ -26,7 +26,9 @@ fn is_known(matrix: &Matrix) -> bool {
 fn eliminate(matrix: &mut Matrix, meter: &Meter) -> Checked<Scalar> {
     let (Shape { rows, cols }, mut determinant) = (matrix.shape, Scalar::small(1));
     for step in 0..rows {
-        let Some(found) = (step..rows).find(|&row| !matrix.at(row, step).is_zero()) else {
+        // A pivot that may be 0 is the last choice, as dividing by it fails.
+        let candidates = (step..rows).filter(|&row| !matrix.at(row, step).is(0));
+        let Some(found) = candidates.min_by_key(|&row| matrix.at(row, step).is_in_doubt()) else {
             return Ok(Scalar::small(0));
         };
         if found != step {

@@ -1,12 +1,15 @@
-//! Runs a program exactly, one statement after another, as docs/reference/language.md says.
+//! Runs a program, one statement after another, as docs/reference/language.md says.
 //!
-//! A run that divides by zero, breaks an assumption or misuses a value is [`Wrong`](crate::Failure::Wrong).
+//! Rational numbers are exact, and others are enclosed. A run that is undefined, breaks an assumption, misuses a
+//! value or needs a sign that its enclosures do not show is [`Wrong`](crate::Failure::Wrong).
 
 mod builtins;
 mod counting;
 mod elimination;
+mod enclosure;
 mod entrywise;
 mod expressions;
+mod functions;
 mod indexing;
 mod operators;
 mod scalar;

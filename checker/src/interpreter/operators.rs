@@ -1,5 +1,6 @@
 //! The binary operators.
 
+use super::functions::power;
 use super::{Matrix, Scalar, Shape, Value};
 use crate::language::syntax::{Comparison, Operator};
 use crate::number::{quotient_cost, words};
@@ -25,7 +26,7 @@ pub fn apply(operator: Operator, left: &Value, right: &Value, meter: &Meter) -> 
         },
         Operator::Quotient => divided(left, right, meter, BigInt::div_floor),
         Operator::Remainder => divided(left, right, meter, BigInt::mod_floor),
-        Operator::Power => left.scalar()?.power(&right.scalar()?.integer(meter)?, meter).map(Value::Scalar),
+        Operator::Power => power(left.scalar()?, right.scalar()?, meter).map(Value::Scalar),
     }
 }
 

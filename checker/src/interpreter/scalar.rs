@@ -1,5 +1,7 @@
-//! Exact arithmetic. Each operation is paid for first.
+//! Arithmetic that is exact on rational numbers, and encloses the others. Each operation is paid for first.
 
+use super::enclosure::Enclosure;
+use crate::meter::MOST_PRECISION;
 use crate::number::{compare, product_cost, reduced, words};
 use crate::{Checked, Meter, wrong};
 use num_bigint::BigInt;
@@ -12,11 +14,13 @@ use std::rc::Rc;
 
 /// The work of one operation on machine integers.
 const SMALL_COST: f64 = 8.0;
+/// The most that the bounds of an enclosure take.
+const ENCLOSURE_WORDS: f64 = MOST_PRECISION as f64 / 32.0;
 
 #[derive(Clone, Debug)]
 pub struct Scalar {
     number: Number,
-    /// No parameter or input went into it. Only such a number may be a size, an index or an exponent.
+    /// No parameter or input went into it. Only such a number may be a size or an index.
     is_known: bool,
 }
 
@@ -26,6 +30,14 @@ enum Number {
     Small(i64),
     /// In lowest terms, with a positive denominator.
     Other(Rc<BigRational>),
+    /// Copies share it, and so are known to be equal.
+    Enclosed(Rc<Enclosure>),
+}
+
+impl From<Enclosure> for Scalar {
+    fn from(enclosure: Enclosure) -> Self {
+        Self { number: Number::Enclosed(Rc::new(enclosure)), is_known: false }
+    }
 }
 
 impl Scalar {
@@ -53,14 +65,30 @@ impl Scalar {
         Self { is_known, ..self }
     }
 
-    pub fn is_zero(&self) -> bool {
-        matches!(self.number, Number::Small(0))
+    /// Whether it is exactly this number.
+    pub fn is(&self, whole: i64) -> bool {
+        matches!(self.number, Number::Small(number) if number == whole)
     }
 
-    fn fraction(&self) -> Cow<'_, BigRational> {
+    /// Whether its sign cannot be told.
+    pub fn is_in_doubt(&self) -> bool {
+        matches!(&self.number, Number::Enclosed(enclosure) if enclosure.sign().is_err())
+    }
+
+    /// `None` if it is only enclosed.
+    pub(super) fn fraction(&self) -> Option<Cow<'_, BigRational>> {
         match &self.number {
-            Number::Small(number) => Cow::Owned(BigInt::from(*number).into()),
-            Number::Other(fraction) => Cow::Borrowed(fraction),
+            Number::Small(number) => Some(Cow::Owned(BigInt::from(*number).into())),
+            Number::Other(fraction) => Some(Cow::Borrowed(fraction)),
+            Number::Enclosed(_) => None,
+        }
+    }
+
+    pub(super) fn enclosure(&self, meter: &Meter) -> Checked<Cow<'_, Enclosure>> {
+        match &self.number {
+            Number::Small(number) => Enclosure::of(&BigInt::from(*number).into(), meter).map(Cow::Owned),
+            Number::Other(fraction) => Enclosure::of(fraction, meter).map(Cow::Owned),
+            Number::Enclosed(enclosure) => Ok(Cow::Borrowed(enclosure)),
         }
     }
 
@@ -68,15 +96,15 @@ impl Scalar {
         match &self.number {
             Number::Small(_) => 1.0,
             Number::Other(fraction) => words(fraction.numer()) + words(fraction.denom()),
+            Number::Enclosed(_) => ENCLOSURE_WORDS,
         }
     }
 
-    /// Rule: a size, an index, a loop's bound or an exponent is a known integer.
+    /// Rule: a size, an index or a loop's bound is a known integer.
     pub fn integer(&self, meter: &Meter) -> Checked<BigInt> {
         meter.spend(product_cost(self.words(), 1.0))?;
-        let fraction = self.fraction();
-        require!(self.is_known && fraction.is_integer(), "a known integer is needed");
-        Ok(fraction.numer().clone())
+        let whole = self.fraction().filter(|fraction| self.is_known && fraction.is_integer());
+        whole.map_or_else(|| wrong("a known integer is needed"), |whole| Ok(whole.numer().clone()))
     }
 
     /// A known integer that is not negative. One too large for memory is left for the meter to refuse.
@@ -89,34 +117,39 @@ impl Scalar {
     }
 
     pub fn plus(&self, other: &Self, meter: &Meter) -> Checked<Self> {
-        self.combine(other, meter, i64::checked_add, |x, y| {
+        self.combine(other, meter, i64::checked_add, Self::enclosed_sum, |x, y| {
             (x.numer() * y.denom() + y.numer() * x.denom(), x.denom() * y.denom())
         })
     }
 
     pub fn minus(&self, other: &Self, meter: &Meter) -> Checked<Self> {
-        self.combine(other, meter, i64::checked_sub, |x, y| {
+        self.combine(other, meter, i64::checked_sub, Self::enclosed_difference, |x, y| {
             (x.numer() * y.denom() - y.numer() * x.denom(), x.denom() * y.denom())
         })
     }
 
     pub fn times(&self, other: &Self, meter: &Meter) -> Checked<Self> {
-        self.combine(other, meter, i64::checked_mul, |x, y| (x.numer() * y.numer(), x.denom() * y.denom()))
+        self.combine(other, meter, i64::checked_mul, Self::enclosed_product, |x, y| {
+            (x.numer() * y.numer(), x.denom() * y.denom())
+        })
     }
 
     pub fn over(&self, other: &Self, meter: &Meter) -> Checked<Self> {
-        require!(!other.is_zero(), "it divides by zero");
+        require!(!other.is(0), "it divides by zero");
         let exactly = |a: i64, b: i64| a.checked_div(b).filter(|quotient| quotient * b == a);
-        self.combine(other, meter, exactly, |x, y| (x.numer() * y.denom(), x.denom() * y.numer()))
+        self.combine(other, meter, exactly, Self::enclosed_quotient, |x, y| {
+            (x.numer() * y.denom(), x.denom() * y.numer())
+        })
     }
 
     /// `small` is the operation on machine integers, where its result is one. `general` gives the
-    /// numerator and the denominator in any case.
+    /// numerator and the denominator for any rational numbers, and `enclosed` the result for the rest.
     fn combine(
         &self,
         other: &Self,
         meter: &Meter,
         small: impl Fn(i64, i64) -> Option<i64>,
+        enclosed: fn(&Self, &Self, &Meter) -> Checked<Self>,
         general: impl Fn(&BigRational, &BigRational) -> (BigInt, BigInt),
     ) -> Checked<Self> {
         let is_known = self.is_known && other.is_known;
@@ -126,10 +159,44 @@ impl Scalar {
         {
             return Ok(Self::small(result).known_if(is_known));
         }
+        let (Some(x), Some(y)) = (self.fraction(), other.fraction()) else {
+            return Ok(enclosed(self, other, meter)?.known_if(false));
+        };
         meter.spend(4.0 * product_cost(self.words(), other.words()))?;
         meter.hold(2.0 * (self.words() + other.words()))?;
-        let (above, below) = general(&self.fraction(), &other.fraction());
+        let (above, below) = general(&x, &y);
         Ok(Self::known(reduced(above, below, meter)?).known_if(is_known))
+    }
+
+    /// Rule: adding 0, and multiplying or dividing by 1, makes a copy. A number less its copy is 0, and so is
+    /// any multiple of 0.
+    fn enclosed_sum(&self, other: &Self, meter: &Meter) -> Checked<Self> {
+        match (self.is(0), other.is(0)) {
+            (true, _) => Ok(other.clone()),
+            (_, true) => Ok(self.clone()),
+            _ => Ok(self.enclosure(meter)?.plus(&*other.enclosure(meter)?, meter)?.into()),
+        }
+    }
+
+    fn enclosed_difference(&self, other: &Self, meter: &Meter) -> Checked<Self> {
+        match (&self.number, &other.number) {
+            (Number::Enclosed(a), Number::Enclosed(b)) if Rc::ptr_eq(a, b) => Ok(Self::small(0)),
+            _ if other.is(0) => Ok(self.clone()),
+            _ => Ok(self.enclosure(meter)?.minus(&*other.enclosure(meter)?, meter)?.into()),
+        }
+    }
+
+    fn enclosed_product(&self, other: &Self, meter: &Meter) -> Checked<Self> {
+        match (self.is(0) || other.is(1), self.is(1) || other.is(0)) {
+            (true, _) => Ok(self.clone()),
+            (_, true) => Ok(other.clone()),
+            _ => Ok(self.enclosure(meter)?.times(&*other.enclosure(meter)?, meter)?.into()),
+        }
+    }
+
+    fn enclosed_quotient(&self, other: &Self, meter: &Meter) -> Checked<Self> {
+        let quotient = self.enclosure(meter)?.over(&*other.enclosure(meter)?, meter)?;
+        Ok(if self.is(0) || other.is(1) { self.clone() } else { quotient.into() })
     }
 
     /// Rule: x^0 is 1, even for x = 0, and a negative exponent divides. It squares and multiplies.
@@ -150,8 +217,12 @@ impl Scalar {
             meter.spend(SMALL_COST)?;
             return Ok(a.cmp(b));
         }
+        let (Some(x), Some(y)) = (self.fraction(), other.fraction()) else {
+            let difference = self.minus(other, meter)?;
+            return if difference.is(0) { Ok(Ordering::Equal) } else { difference.enclosure(meter)?.sign() };
+        };
         meter.spend(3.0 * product_cost(self.words(), other.words()))?;
-        Ok(compare(&self.fraction(), &other.fraction()))
+        Ok(compare(&x, &y))
     }
 
     /// The work of spelling it in decimal.
@@ -162,6 +233,10 @@ impl Scalar {
 
 impl Display for Scalar {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "{}", self.fraction())
+        match &self.number {
+            Number::Small(number) => number.fmt(out),
+            Number::Other(fraction) => fraction.fmt(out),
+            Number::Enclosed(enclosure) => enclosure.fmt(out),
+        }
     }
 }

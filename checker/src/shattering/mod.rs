@@ -23,6 +23,7 @@ struct Certificate {
     /// Only in version 1.
     program_digest: Option<String>,
     shift: Option<String>,
+    precision: Option<u32>,
     instances: Vec<Vec<String>>,
     points: Vec<Vec<String>>,
 }
@@ -63,7 +64,7 @@ pub fn check(case: &Case) -> Checked<Conclusion> {
     let certificate: Certificate = case.read()?;
     let Certificate { claims, instances, points, .. } = &certificate;
     let work = (LEAST_WORK + WORK_PER_BYTE * case.bytes()).min(MOST_WORK);
-    let meter = &case.meter(work, 1e8 + 4.0 * case.bytes().min(1e8));
+    let meter = &case.meter(work, 1e8 + 4.0 * case.bytes().min(1e8)).with_precision(certificate.precision)?;
     check_digest(case.version, &certificate)?;
     check_sizes(&certificate)?;
     let shift = shift(&certificate, meter)?;

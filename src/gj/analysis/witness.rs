@@ -1,4 +1,4 @@
-//! Searches for points whose exact runs reach the predicates and the results that were counted.
+//! Searches for points whose runs reach the predicates and the results that were counted.
 //!
 //! A run that shows a new sign of some test is kept, and later points are steered from it. That finds
 //! rare paths and meets assumptions, equalities among them.
@@ -9,6 +9,7 @@ use super::sampling::{fresh_point, perturb, steer};
 use super::trace::{Trace, trace};
 use crate::gj::graph::{IndexMap, ProductId};
 use crate::gj::interp::{Limits, Point, SizedProgram};
+use crate::numeric::logarithm::Enclosure;
 use crate::numeric::{Random, Rational};
 use crate::refusal::Result;
 use rand::RngExt;
@@ -32,7 +33,7 @@ pub struct Found {
     pub points: Vec<Point>,
     pub predicates: IndexMap<ProductId, usize>,
     pub results: IndexMap<ProductId, usize>,
-    /// The least and the greatest scalar that a run returned.
+    /// Some run returned a scalar that is at most the first, and some run one that is at least the second.
     pub losses: Option<[Rational; 2]>,
     /// For the values of the inputs, the runs on that instance. It is kept only if a claim asks.
     pub instances: IndexMap<Vec<Rational>, Found>,
@@ -52,9 +53,9 @@ impl Found {
         is_new
     }
 
-    fn add_loss(&mut self, loss: &Rational) {
-        let [least, greatest] = self.losses.take().unwrap_or_else(|| [loss.clone(), loss.clone()]);
-        self.losses = Some([least.min(loss.clone()), greatest.max(loss.clone())]);
+    fn add_loss(&mut self, Enclosure { low, high }: &Enclosure) {
+        let [least, greatest] = self.losses.take().unwrap_or_else(|| [high.clone(), low.clone()]);
+        self.losses = Some([least.min(high.clone()), greatest.max(low.clone())]);
     }
 
     pub fn points_of(&self, products: &[ProductId]) -> Vec<Point> {

@@ -34,7 +34,8 @@ pub use summary::{Blame, Likely, Measured, Summary, Witnessed};
 use crate::gj::graph::ProductId;
 use crate::gj::interp::{Claim, Point, SizedProgram};
 use crate::gj::lang::Measure;
-use crate::numeric::{Natural, Rational, seeded};
+use crate::numeric::logarithm::Enclosure;
+use crate::numeric::{Natural, seeded};
 use crate::refusal::Result;
 use estimate::Estimator;
 use rustc_hash::FxBuildHasher;
@@ -69,7 +70,7 @@ pub struct Analysis {
     pub claims: Vec<JudgedClaim>,
     pub proof: Proof,
     /// The least and the greatest loss that a run returned, if the program returns a scalar.
-    pub losses: Option<[Rational; 2]>,
+    pub losses: Option<[Enclosure; 2]>,
 }
 
 impl Verdict {

@@ -33,8 +33,8 @@ pub struct Found {
     pub points: Vec<Point>,
     pub predicates: IndexMap<ProductId, usize>,
     pub results: IndexMap<ProductId, usize>,
-    /// Some run returned a scalar that is at most the first, and some run one that is at least the second.
-    pub losses: Option<[Rational; 2]>,
+    /// The least and the greatest scalar that a run returned.
+    pub losses: Option<[Enclosure; 2]>,
     /// For the values of the inputs, the runs on that instance. It is kept only if a claim asks.
     pub instances: IndexMap<Vec<Rational>, Found>,
 }
@@ -53,9 +53,14 @@ impl Found {
         is_new
     }
 
-    fn add_loss(&mut self, Enclosure { low, high }: &Enclosure) {
-        let [least, greatest] = self.losses.take().unwrap_or_else(|| [high.clone(), low.clone()]);
-        self.losses = Some([least.min(high.clone()), greatest.max(low.clone())]);
+    fn add_loss(&mut self, loss: &Enclosure) {
+        let [least, greatest] = self.losses.get_or_insert_with(|| [loss.clone(), loss.clone()]);
+        if loss.high < least.high {
+            *least = loss.clone();
+        }
+        if loss.low > greatest.low {
+            *greatest = loss.clone();
+        }
     }
 
     pub fn points_of(&self, products: &[ProductId]) -> Vec<Point> {

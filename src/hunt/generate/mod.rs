@@ -2,6 +2,7 @@
 
 mod arrangements;
 mod expressions;
+pub mod irrational;
 mod matrices;
 mod numbers;
 mod programs;

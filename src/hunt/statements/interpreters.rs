@@ -182,33 +182,45 @@ pub fn agree(case: &mut Case) -> Verdict {
     case.show("program", || text.as_str().into());
     let limits = Limits { steps: MOST_STEPS, bits: 10_000, ..Limits::default() };
     let Some(program) = outcome(SizedProgram::new(Source::new("program", &text), &[], limits))? else {
-        let is_refused = by_the_checker(&text, |_, _| Ok(())).is_err();
+        let is_refused = by_the_checker(&text, &meter(), |_| Ok(())).is_err();
         require!(is_refused, "only the checker reads the program");
         return Ok(());
     };
     for point in grid(&program, case.draw.below(256) as u64, 3, 1).concat() {
         let run = program.run_exact(&point).map_err(|fault| program.error(&fault));
         let ours = outcome(run)?.map(|value| inline(&value.map(exact)));
-        let theirs = by_the_checker(&text, |sized, meter| {
-            let parameters =
-                sized.bind(syntax::Role::Parameter, &numbers(&program, &point, Role::Parameter), meter)?;
-            let inputs = sized.bind(syntax::Role::Input, &numbers(&program, &point, Role::Input), meter)?;
-            Ok(sized.run(&parameters, &inputs, meter)?.to_string())
-        });
+        let theirs = run_by_the_checker(&program, &point, &meter()).map(|value| value.to_string());
         case.show("point", || point.iter().map(exact).collect());
         require!(ours.as_ref() == theirs.as_ref().ok(), "gjcheck gives {ours:?}, and the checker {theirs:?}");
     }
     Ok(())
 }
 
+fn meter() -> Meter {
+    Meter::new(1e3 * MOST_STEPS as f64, 1e8)
+}
+
+pub fn run_by_the_checker(
+    program: &SizedProgram,
+    point: &[Rational],
+    meter: &Meter,
+) -> std::result::Result<interpreter::Value, Failure> {
+    by_the_checker(&program.program.source.text, meter, |sized| {
+        let parameters =
+            sized.bind(syntax::Role::Parameter, &numbers(program, point, Role::Parameter), meter)?;
+        let inputs = sized.bind(syntax::Role::Input, &numbers(program, point, Role::Input), meter)?;
+        sized.run(&parameters, &inputs, meter)
+    })
+}
+
 fn by_the_checker<T>(
     text: &str,
-    work: impl FnOnce(&interpreter::SizedProgram, &Meter) -> std::result::Result<T, Failure>,
+    meter: &Meter,
+    work: impl FnOnce(&interpreter::SizedProgram) -> std::result::Result<T, Failure>,
 ) -> std::result::Result<T, Failure> {
-    let meter = Meter::new(1e3 * MOST_STEPS as f64, 1e8);
     let library = FUNCTIONS.iter().map(|file| (file.name, file.text)).collect();
-    let program = language::Program::read(text, &library, &meter)?;
-    work(&interpreter::SizedProgram::new(&program, &BTreeMap::new(), &meter)?, &meter)
+    let program = language::Program::read(text, &library, meter)?;
+    work(&interpreter::SizedProgram::new(&program, &BTreeMap::new(), meter)?)
 }
 
 fn numbers(program: &SizedProgram, point: &[Rational], role: Role) -> Vec<Scalar> {

@@ -3,8 +3,10 @@
 mod algorithms;
 mod analyser;
 mod cuts;
+mod enclosures;
 mod ideals;
 mod interpreters;
+mod irrational;
 mod library;
 mod lower_bounds;
 mod patterns;
@@ -88,6 +90,30 @@ pub static STATEMENTS: &[Statement] = &[
         interpreters::agree,
         "the checker's interpreter and gjcheck's give the same results",
     ),
+    stands(
+        "enclosures",
+        enclosures::hold_the_exact_values,
+        "intervals are narrow, and hold what exact arithmetic gives",
+    ),
+    stands("irrational-runs", irrational::runs_agree, "the checker's enclosure of a result meets gjcheck's"),
+    stands(
+        "ties",
+        irrational::ties_are_never_guessed,
+        "a run that decides a tie, or a near one, decides it rightly",
+    ),
+    stands(
+        "related-values",
+        irrational::related_values_refute_nothing,
+        "an identity such as log ab = log a + log b refutes no claim",
+    ),
+    stands(
+        "irrational-bounds",
+        irrational::within_the_listed_bound,
+        "with roots and exponentials, patterns and shattered sets obey the listed bound",
+    )
+    .between("patterns", "B(s)"),
+    stands("irrational-theorems", irrational::within_the_theorem, "they also obey the theorem for all sizes")
+        .between("patterns", "B(s)"),
     stands(
         "theorem-7",
         ideals::theorem_7,

@@ -9,6 +9,7 @@ use crate::gj::shatter::{Goal, search};
 use crate::hooks::Hooks;
 use crate::jobs::prove::Proved;
 use crate::jobs::{Outcome, Status};
+use crate::numeric::logarithm::Enclosure;
 use crate::numeric::{Rational, to_float};
 use crate::refusal::{Remark, Result, message, setting};
 use serde::Serialize;
@@ -70,8 +71,8 @@ pub fn emptiness(summary: &Summary) -> Option<&'static str> {
 }
 
 /// Says so if a run returned a loss outside the range that the sample counts are for.
-pub fn loss_outside_range(losses: &[Rational], Accuracy { low, high, .. }: &Accuracy) -> Option<Remark> {
-    let loss = losses.iter().rev().find(|loss| !(low..=high).contains(loss))?;
+pub fn loss_outside_range(losses: &[Enclosure], Accuracy { low, high, .. }: &Accuracy) -> Option<Remark> {
+    let loss = &losses.iter().rev().find(|loss| loss.high < *low || loss.low > *high)?.low;
     let exact = loss.to_string();
     let shown = if exact.len() <= 20 { exact } else { format!("about {:.3e}", to_float(loss)) };
     let reason =

@@ -21,9 +21,9 @@ pub fn loss_outside_range(proof: &Proof, accuracy: &Accuracy, hooks: &Hooks) -> 
     let program = SizedProgram::with_hooks(proof.program.source.clone(), &settings, limits, hooks).ok()?;
     let (mut random, mut losses) = (seeded(0, 0), Vec::new());
     for round in 0..RUNS {
-        match program.run_exact(&fresh_point(&program, round, &mut random)) {
+        match program.run_real(&fresh_point(&program, round, &mut random)) {
             Ok(Value::Scalar(loss)) => losses.push(loss),
-            Err(fault) if !program.error(&fault).is_limit() => {}
+            Err(fault) if fault.cause.is_unsettled() || !program.error(&fault).is_limit() => {}
             _ => break,
         }
     }

@@ -108,6 +108,15 @@ fn divisions_by_zero_are_counted_apart() {
 }
 
 #[test]
+fn a_lemma_may_have_irrational_numbers() {
+    let tally = lemma("input x\nreturn log(x) <= x - 1", &effort(0, 300)).unwrap();
+    assert!(tally.violation.is_none() && tally.outside_domain > 30 && tally.judged() > 100, "{tally:?}");
+    let tally = lemma("input x\nreturn 1 + exp(-x^2) > 1", &effort(0, 300)).unwrap();
+    assert!(tally.violation.is_none() && tally.undecided > 0 && tally.judged() > 200, "{tally:?}");
+    assert_eq!(counterexample("input x\nreturn exp(x) > 1 + x", 0), json!({ "x": "0" }));
+}
+
+#[test]
 fn the_search_finds_how_tight_an_inequality_is() {
     let tally = lemma("input u[2], v[2]\nreturn dot(u, v)^2 <= 2 * sumsq(u) * sumsq(v)", &effort(0, 1_000));
     let (sides, _) = tally.unwrap().closest.unwrap();

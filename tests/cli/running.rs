@@ -94,3 +94,41 @@ fn each_instance_has_a_result_or_a_failure() {
     );
     scratch.refuses("run p.gj --data d.csv", 2, "--values: there is no value for `w`");
 }
+
+#[test]
+fn an_irrational_result_is_an_enclosure() {
+    let scratch = Scratch::new();
+    scratch
+        .write("p.gj", "input x\nreturn [sqrt(x), sqrt(2 * x), -exp(-100 * x)]")
+        .write("v.json", r#"{"x": 2}"#);
+    let result = &scratch.json("run p.gj --values v.json")["result"];
+    assert_eq!(result[0][0], json!({"low": "1.4142135623730950488", "high": "1.4142135623730950489"}));
+    assert_eq!(result[1][0], "2");
+    let text = scratch.text("run p.gj --values v.json");
+    assert!(text.contains("[-1.3838965267367375307e-87 .. -1.3838965267367375306e-87]"), "{text}");
+    assert_eq!(
+        scratch.json("run p.gj --values v.json --mode float")["result"][0][0],
+        std::f64::consts::SQRT_2
+    );
+}
+
+#[test]
+fn a_tie_that_is_not_settled_is_undecided() {
+    let scratch = Scratch::new();
+    scratch
+        .write("p.gj", "input x\nlet y = log(x)\nreturn 1 + exp(-x) > 1")
+        .write("v.json", r#"{"x": 1000}"#);
+    assert_eq!(scratch.json("run p.gj --values v.json")["result"], true);
+    let json =
+        |line: &str| serde_json::from_slice::<serde_json::Value>(&scratch.run(line, 3).stdout).unwrap();
+    let once = json("run p.gj --values v.json --max-bits 8192 --json");
+    assert!(once["result"].is_null() && once["undecided"].as_str().unwrap().contains("p.gj:3"), "{once}");
+    let each = scratch
+        .write("d.jsonl", "{\"x\": 1}\n{\"x\": 1000}\n{\"x\": 0}\n")
+        .run("run p.gj --data d.jsonl --max-bits 8192", 3);
+    assert_eq!(
+        String::from_utf8(each.stdout).unwrap(),
+        "true\nfailed: undecided: two numbers cannot be told apart on line 3 of the program\n\
+         failed: the logarithm of a number that is not positive on line 2 of the program\n"
+    );
+}

@@ -30,6 +30,22 @@ fn known_dimensions_are_found() {
 }
 
 #[test]
+fn sets_are_found_and_verified_on_intervals() {
+    for (program, size) in [
+        ("param theta\ninput a, b, c\nreturn a + b * theta + c * exp(theta) >= 0", 2),
+        ("param w[3]\ninput x[3]\nreturn sigmoid(dot(w, x))", 3),
+        (
+            "param w[2]\ninput x[2], r\nreturn max(norm(w - x), log(r^2 + 1)) >= eigenvalue([[r, 1], [1, 0]], 1)",
+            2,
+        ),
+    ] {
+        assert_eq!(shattered(program, &format!("--size {size}"))["shattered"], size, "{program}");
+    }
+    // Rounding would give this test either answer.
+    assert_eq!(shattered("param w\ninput x\nreturn exp(w) * exp(x) > exp(w + x)", "")["shattered"], 0);
+}
+
+#[test]
 fn assumptions_and_declarations_are_obeyed() {
     assert_eq!(
         shattered(&INTERVAL.replace("return", "assume low < 0 and x >= 0\nreturn"), "")["shattered"],

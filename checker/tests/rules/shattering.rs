@@ -10,7 +10,7 @@ fn certificate(edits: Value) -> String {
     let mut certificate = json!({
         "format": "gjcheck-certificate", "version": 2, "kind": "shattering",
         "claims": {"shattered": 1, "eps": "1/2", "constants": {}, "source": "param w\ninput r\nreturn w >= r\n"},
-        "library": null, "shift": "3/4", "instances": [["0"]], "points": [["-1"], ["1"]],
+        "library": null, "precision": null, "shift": "3/4", "instances": [["0"]], "points": [["-1"], ["1"]],
     });
     for (pointer, value) in edits.as_object().unwrap() {
         *certificate.pointer_mut(pointer).unwrap() = value.clone();
@@ -139,4 +139,32 @@ fn a_long_check_can_be_stopped() {
     let endless = certificate(source("param w\nfor i in 0..10^18 { }\nreturn w"));
     let surroundings = Surroundings { data: None, watcher: Some(Arc::new(Impatient)) };
     assert_eq!(verify_in(&endless, &surroundings).map(drop), Err(Failure::Cancelled));
+}
+
+#[test]
+fn irrational_numbers_are_enclosed_at_the_stated_precision() {
+    let with = |text: &str, precision: Value| {
+        let source = format!("param w\ninput r\nreturn {text}");
+        json!({"/claims/source": source, "/claims/eps": null, "/shift": null, "/precision": precision})
+    };
+    for test in [
+        "exp(w) > 2.71828182845904523536 and exp(w) < 2.71828182845904523537",
+        "log(w + 9) > 2.30258509299404568401 and log(w + 9) < 2.30258509299404568402",
+        "root(w + 9, 100)^100 > 9.99999999999999999999 and sqrt(w + 3) == 2",
+        "8^(w / 3) == 2 and exp(-1e9 * w) > 0",
+        "eigenvalue([[w, 2], [0, w]], 0) == -1 and eigenvalue([[exp(w), 1], [1, 0]], 0) < -0.3282",
+    ] {
+        assert_eq!(changed(with(test, json!(128))), Ok(()), "{test}");
+    }
+    let close = "exp(w * 1e-20) > 1";
+    assert_eq!(changed(with(close, json!(128))), Ok(()));
+    assert_wrong(with(close, json!(32)), "does not tell two numbers apart");
+    assert_wrong(with(close, Value::Null), "no precision is stated");
+    assert_wrong(with("w > 0 and sqrt(2 * w)^2 >= 2", json!(4096)), "does not tell two numbers apart");
+    assert_wrong(with("sqrt(w) > 0", json!(128)), "a root of a negative number");
+    assert_wrong(with("log(w + 1) > 0", json!(128)), "not positive");
+    assert_wrong(with("w^w > 0", json!(128)), "not positive");
+    for unreadable in [with(close, json!(1_000_000)), with("exp(1e99 * w) > 1", json!(128))] {
+        assert!(matches!(changed(unreadable), Err(Failure::Unreadable(_))));
+    }
 }

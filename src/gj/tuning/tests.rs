@@ -53,6 +53,20 @@ fn the_loss_and_its_gradient_are_those_of_exact_runs() {
                 let v = inverse(A + 3 * identity(2)) @ (S @ w - b)\n\
                 for i in argsort(v) { v[1 - i] = v[i] * w[i]^3 - A[i, 1 - i] / (2 + w[0]^-2) }\n\
                 return max(v) + sumsq(v) * det(S) + w[1]^0";
+    assert_exact_gradient(text);
+}
+
+#[test]
+fn so_are_those_of_roots_exponentials_and_eigenvalues() {
+    assert_exact_gradient(
+        "param w[2], S[2, 2] symmetric\ninput A[2, 2], b[2]\n\
+         let v = softmax(A @ w) + tanh(S @ b) + sigmoid(1000 * w[1] - 1000)\n\
+         return norm(v) * log(v[0] + 2) + w[0]^(b[0] * w[1]) + root(w[0], 5) + norm(w - w) + eigenvalue(S @ A, 0)",
+    );
+}
+
+/// The program has five parameters.
+fn assert_exact_gradient(text: &str) {
     let fixture = Fixture::drawn(text, &[], 40);
     let mirror = Rational::from(3);
     for task in [fixture.task(), Task { mirror: Some(&mirror), ..fixture.task() }] {
@@ -101,6 +115,28 @@ fn finite_domains_are_tried_whole_or_searched() {
     let (method, best) =
         Fixture::drawn("param e in {1, 4, 9}\nparam x\nreturn (e - 5)^2 + (x - e)^2", &[], 1).tuned();
     assert!(method == Method::Search && best[0] == 4.0 && (best[1] - 4.0).abs() < 1e-2);
+}
+
+#[test]
+fn the_exact_method_is_used_only_where_it_proves_its_optimum() {
+    let at = |x: i64| vec![vec![fraction(0, 1), fraction(x, 1)]];
+    for (text, x, method) in [
+        ("param w\ninput x\nreturn w < sqrt(x) or w > 3", 4, Method::Exact),
+        ("param w\ninput x\nreturn w < sqrt(x) or w > 3", 2, Method::Search),
+        ("param w\ninput x\nreturn exp(w) < x or w > 3", 4, Method::Search),
+        ("param w in {1, 2, 3}\ninput x\nreturn (exp(w) - x)^2", 7, Method::Exact),
+        ("param w in {2, 3}\ninput x\nreturn exp(x) + exp(-1000 * w)", 1, Method::Search),
+    ] {
+        let (used, best) = Fixture::new(text, &[], at(x)).tuned();
+        assert!(used == method && (1.38..=3.0).contains(&best[0]), "{text}: {used:?}, {best:?}");
+    }
+}
+
+#[test]
+fn an_undecided_run_counts_against_the_tuned_parameters_on_either_side() {
+    let fixture = Fixture::drawn("param w\nreturn exp(1e99 * w) > 1", &[], 1);
+    let (runs, [low, high]) = (fixture.task().runs(&[1.into()]).unwrap(), [0, 1].map(Rational::from));
+    assert_eq!([runs.lower_losses(&low, &high), runs.upper_losses(&high)], [[low], [high]]);
 }
 
 #[test]

@@ -1,18 +1,21 @@
 //! Holds the checker's parser and interpreter against gjcheck's. The two share no code.
 
 use super::analyser::grid;
-use crate::gj::interp::{Limits, SizedProgram};
+use crate::certificate::to_checker;
+use crate::gj::interp::{Limits, SizedProgram, Value};
 use crate::gj::lang::library::{FUNCTIONS, PROGRAMS};
 use crate::gj::lang::{Role, Source};
-use crate::hunt::case::{Case, Verdict, require};
+use crate::hunt::case::{Case, Stop, Verdict, require};
 use crate::hunt::draw::Draw;
 use crate::hunt::generate::{Answer, program};
 use crate::io::json::{exact, inline};
 use crate::numeric::Rational;
+use crate::numeric::logarithm::Enclosure;
 use crate::refusal::Result;
 use gjcheck_checker::interpreter::{self, Scalar};
 use gjcheck_checker::language::{self, syntax};
 use gjcheck_checker::{Failure, Meter};
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 const MOST_STEPS: u64 = 2_000_000;
@@ -47,7 +50,7 @@ const LEAVES: [&str; 22] = [
 ];
 
 /// Each `$` stands for an expression of any type.
-const FORMS: [&str; 73] = [
+const FORMS: [&str; 78] = [
     "$ + $",
     "$ - $",
     "$ * $",
@@ -56,6 +59,11 @@ const FORMS: [&str; 73] = [
     "$ // $",
     "$ % $",
     "$ ^ $",
+    "sqrt($)",
+    "root($, $)",
+    "exp($)",
+    "log($)",
+    "eigenvalue($, $)",
     "$ .* $",
     "$ ./ $",
     "$ .^ c",
@@ -169,7 +177,7 @@ fn text(draw: &mut Draw) -> String {
     if draw.one_in(8) { mistyped(&text, draw) } else { text }
 }
 
-/// The result as it is spelt, or `None` for an error. A limit is passed on.
+/// The result, or `None` for an error. A limit is passed on.
 fn outcome<T>(result: Result<T>) -> Result<Option<T>> {
     match result {
         Err(refusal) if refusal.is_input() => Ok(None),
@@ -182,22 +190,58 @@ pub fn agree(case: &mut Case) -> Verdict {
     case.show("program", || text.as_str().into());
     let limits = Limits { steps: MOST_STEPS, bits: 10_000, ..Limits::default() };
     let Some(program) = outcome(SizedProgram::new(Source::new("program", &text), &[], limits))? else {
-        let is_refused = by_the_checker(&text, &meter(), |_| Ok(())).is_err();
+        let is_refused = by_the_checker(&text, &meter(256), |_| Ok(())).is_err();
         require!(is_refused, "only the checker reads the program");
         return Ok(());
     };
     for point in grid(&program, case.draw.below(256) as u64, 3, 1).concat() {
-        let run = program.run_exact(&point).map_err(|fault| program.error(&fault));
-        let ours = outcome(run)?.map(|value| inline(&value.map(exact)));
-        let theirs = run_by_the_checker(&program, &point, &meter()).map(|value| value.to_string());
         case.show("point", || point.iter().map(exact).collect());
-        require!(ours.as_ref() == theirs.as_ref().ok(), "gjcheck gives {ours:?}, and the checker {theirs:?}");
+        let (ours, meter) =
+            (outcome(program.run_real(&point).map_err(|fault| program.error(&fault)))?, meter(256));
+        match (ours, run_by_the_checker(&program, &point, &meter)) {
+            (None, Err(_)) => {}
+            (Some(_), Err(failure)) => {
+                require!(is_beyond_the_checker(&failure), "only the checker finds {failure:?}")
+            }
+            (None, Ok(theirs)) => {
+                return Err(Stop::Violated(format!("only the checker gives a result, {theirs}")));
+            }
+            (Some(ours), Ok(theirs)) => {
+                require!(
+                    are_alike(&ours, &theirs, &meter),
+                    "gjcheck gives {ours:?}, and the checker {theirs}"
+                );
+            }
+        }
     }
     Ok(())
 }
 
-fn meter() -> Meter {
-    Meter::new(1e3 * MOST_STEPS as f64, 1e8)
+/// It proves fewer ties than gjcheck, and its numbers have a range of their own.
+pub fn is_beyond_the_checker(failure: &Failure) -> bool {
+    match failure {
+        Failure::Wrong(step) => step.contains("does not tell two numbers apart"),
+        other => matches!(other, Failure::Unreadable(cause) if cause.contains("the exponent of a number")),
+    }
+}
+
+/// Rational results are spelt the same. Of others, the checker can prove no entry to be outside our enclosure.
+pub fn are_alike(ours: &Value<Enclosure>, theirs: &interpreter::Value, meter: &Meter) -> bool {
+    let spelt = theirs.to_string();
+    if !spelt.contains("..") && ours.entries().iter().all(|entry| entry.low == entry.high) {
+        return inline(&ours.map(|entry| exact(&entry.low))) == spelt;
+    }
+    let meets = |(ours, theirs): (&Enclosure, &Scalar)| {
+        let [to_low, to_high] =
+            [&ours.low, &ours.high].map(|end| theirs.order(&Scalar::known(to_checker(end)), meter));
+        !to_low.is_ok_and(Ordering::is_lt) && !to_high.is_ok_and(Ordering::is_gt)
+    };
+    ours.shape().ok() == theirs.shape().ok().map(|shape| (shape.rows, shape.cols))
+        && ours.entries().iter().zip(theirs.entries()).all(meets)
+}
+
+pub fn meter(precision: u32) -> Meter {
+    Meter::new(1e3 * MOST_STEPS as f64, 1e8).with_precision(Some(precision)).unwrap_or_default()
 }
 
 pub fn run_by_the_checker(
@@ -226,7 +270,7 @@ fn by_the_checker<T>(
 fn numbers(program: &SizedProgram, point: &[Rational], role: Role) -> Vec<Scalar> {
     let declared = program.declarations.iter().filter(|declaration| declaration.role == role);
     let numbers = declared.flat_map(|declaration| &point[declaration.variables()]);
-    numbers.map(|number| Scalar::known(crate::certificate::to_checker(number))).collect()
+    numbers.map(|number| Scalar::known(to_checker(number))).collect()
 }
 
 #[cfg(test)]
@@ -241,11 +285,11 @@ mod tests {
         for seed in 0..3000 {
             let text = text(&mut Draw::fresh(seeded(seed, 0)));
             let verdict = agree(&mut Case::new(Draw::fresh(seeded(seed, 0))));
-            if let Err(crate::hunt::case::Stop::Violated(reason)) = verdict {
+            if let Err(Stop::Violated(reason)) = verdict {
                 panic!("{reason}\n{text}");
             }
             let program = super::super::analyser::compiled(&text);
-            results += usize::from(program.is_ok_and(|p| p.run_exact(&grid(&p, 0, 1, 1)[0][0]).is_ok()));
+            results += usize::from(program.is_ok_and(|p| p.run_real(&grid(&p, 0, 1, 1)[0][0]).is_ok()));
         }
         assert!(results > 500, "{results}");
     }

@@ -1,8 +1,8 @@
 //! Holds runs, bounds and claims to account on programs with roots, exponentials, logarithms and eigenvalues.
 
 use super::analyser::compiled;
-use super::interpreters::run_by_the_checker;
-use crate::certificate::{self, to_checker};
+use super::interpreters::{are_alike, is_beyond_the_checker, meter, run_by_the_checker};
+use crate::certificate;
 use crate::gj::analysis::{analyze, prove};
 use crate::gj::bounds::Patterns;
 use crate::gj::interp::{Cause, Fault, Limits, Point, SizedProgram, Value};
@@ -16,8 +16,7 @@ use crate::hunt::generate::ratio;
 use crate::io::json::exact;
 use crate::numeric::logarithm::Enclosure;
 use crate::numeric::{Natural, Rational, seeded, to_float};
-use gjcheck_checker::interpreter::Scalar;
-use gjcheck_checker::{self as checker, Failure, Meter};
+use gjcheck_checker::{self as checker, Failure};
 use std::collections::BTreeSet;
 
 const LEAVES: [&str; 6] = ["x", "y", "2", "x - y", "1/3", "x * y"];
@@ -51,13 +50,16 @@ pub fn runs_agree(case: &mut Case) -> Verdict {
     let body = format!("return {}", expression(&mut case.draw, 3, &LEAVES));
     let (program, point) = with_point(case, &body)?;
     let ours = program.run_real(&point);
-    for precision in [32, 400] {
-        let meter = Meter::new(1e9, 1e7).with_precision(Some(precision)).map_err(|_| Stop::TooLarge)?;
-        let (ours, theirs) = match (&ours, run_by_the_checker(&program, &point, &meter)) {
-            (Ok(ours), Ok(theirs)) => (&ours.entries()[0], theirs.entries()[0].clone()),
-            (Ok(_), Err(Failure::Wrong(step))) => {
-                require!(step.contains("precision"), "only the checker finds that {step}");
-                continue;
+    for meter in [32, 400].map(meter) {
+        match (&ours, run_by_the_checker(&program, &point, &meter)) {
+            (Ok(ours), Ok(theirs)) => {
+                require!(
+                    are_alike(ours, &theirs, &meter),
+                    "gjcheck gives {ours:?}, and the checker {theirs}"
+                );
+            }
+            (Ok(_), Err(failure)) => {
+                require!(is_beyond_the_checker(&failure), "only the checker finds {failure:?}")
             }
             (Err(fault), theirs) => {
                 require!(
@@ -66,12 +68,7 @@ pub fn runs_agree(case: &mut Case) -> Verdict {
                 );
                 return Err(stop(fault, &program));
             }
-            (Ok(_), Err(_)) => return Err(Stop::TooLarge),
-        };
-        let [to_low, to_high] =
-            [&ours.low, &ours.high].map(|end| theirs.order(&Scalar::known(to_checker(end)), &meter));
-        let is_apart = to_low.is_ok_and(|order| order.is_lt()) || to_high.is_ok_and(|order| order.is_gt());
-        require!(!is_apart, "gjcheck gives {} to {}, and the checker {theirs}", ours.low, ours.high);
+        }
     }
     Ok(())
 }

@@ -22,7 +22,7 @@ impl Report for Shattered {
                 headline(found, spelling) + &listing(found, spelling)
             }
             Self::Found(found) => format!(
-                "{}: none of {} runs met the assumptions and divided by no zero, so nothing is shattered.\n\
+                "{}: none of {} runs met the assumptions and had a result that was decided, so nothing is shattered.\n\
                  {} lengthens the search.",
                 printable(&found.name),
                 found.runs,

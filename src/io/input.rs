@@ -51,6 +51,11 @@ impl Input {
         Self::new(name.into(), None, in_memory(bytes).into())
     }
 
+    /// Bytes that have been unpacked once. To unpack them again would escape the limit on their size.
+    pub(super) fn unpacked(name: String, bytes: Vec<u8>) -> Self {
+        Self::new(name, None, Ok(Storage::Memory(Arc::new(bytes))).into())
+    }
+
     pub fn text(name: impl Into<String>, text: impl Into<String>) -> Self {
         Self::bytes(name, text.into().into_bytes())
     }

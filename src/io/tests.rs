@@ -64,6 +64,7 @@ fn what_is_not_read_is_named() {
         (b"1,1e-400\n".to_vec(), "column 2: too small"),
         (b"%%MatrixMarket matrix array real general\n1 1\n1e-400\n".to_vec(), "too small"),
         (gzip(b"1,2\n3,4\n")[..20].to_vec(), "cannot be unpacked"),
+        (npz(&[("a", gzip(&one()))]), "does not start with NumPy's header"),
         (npz(&[("a", one()), ("b", one())]), "2 arrays (a, b)"),
         (scipy("csr", one(), &[("indptr", &[0.0, 1.0, 1.0]), ("indices", &[3.0])]), "do not fit"),
         (scipy("csr", one(), &[("indptr", &[0.0, 5.0, 1.0]), ("indices", &[0.0])]), "do not fit"),

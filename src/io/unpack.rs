@@ -53,7 +53,7 @@ pub fn npz_arrays(input: &Input) -> Result<Vec<(String, Input)>> {
         let member = archive.by_index(index).map_err(unreadable)?;
         let name = member.name().trim_end_matches(".npy").to_owned();
         let bytes = room.unpack(member).map_err(|refusal| refusal.at(input.place()))?;
-        Ok((name.clone(), Input::bytes(format!("{input}, array `{name}`"), bytes)))
+        Ok((name.clone(), Input::unpacked(format!("{input}, array `{name}`"), bytes)))
     };
     (0..count).map(array).collect()
 }

@@ -47,7 +47,7 @@ pub(super) fn findings(tuning: &Tuning) -> Vec<Finding> {
     if let Uniform::Bound(bound) = &tuning.uniform {
         let Tuning { instances, options, .. } = tuning;
         let statement = format!(
-            "The best parameters on {} have an excess risk of at most {}, in a range {} wide",
+            "Any parameters with the least loss on {} have an excess risk of at most {}, in a range {} wide",
             counted(instances.training, "instance"),
             rounded_up(bound.excess_risk),
             unrounded(&options.accuracy.width()),
@@ -74,7 +74,9 @@ fn optimality(tuning: &Tuning) -> Vec<Finding> {
         let statement = format!(
             "The training loss of {loss} is the least of all {among}{ranges} at which as many runs finish"
         );
-        Finding::new(Standing::Proved, statement)
+        let assumed =
+            (!tuning.assumptions.is_empty()).then(|| "the assumptions hold on every instance".into());
+        Finding::new(Standing::Proved, statement).under(assumed)
     };
     match &tuning.course {
         Course::Pieces(optimum) => match &optimum.irrational {

@@ -138,6 +138,14 @@ fn cycles_that_overflow_are_refused_before_the_training() {
 }
 
 #[test]
+fn what_training_holds_beside_the_matrices_counts_against_the_limit() {
+    let (scratch, tall) =
+        (Scratch::new(), "%%MatrixMarket matrix coordinate real general\n2000000 1 1\n1 1 1\n");
+    scratch.write("set/0.mtx", tall).write("set/1.mtx", tall);
+    scratch.refuses("learn set --algorithm ivy --m 1 --k 1", 3, "training needs room");
+}
+
+#[test]
 fn the_guarantee_says_something_only_with_enough_samples() {
     let scratch = Scratch::new();
     (0..400).for_each(|index| _ = scratch.write(&format!("many/{index}.csv"), &format!("1,{index}\n2,3\n")));

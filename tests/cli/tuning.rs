@@ -108,6 +108,24 @@ fn an_irrational_optimum_is_told_and_the_training_set_bounds_nothing() {
 }
 
 #[test]
+fn a_test_set_that_is_copied_from_the_data_bounds_nothing_but_chance_repeats_do() {
+    let scratch = thresholds();
+    let rows = |part: &[usize]| {
+        let lines = scratch.read("cut.csv");
+        String::from_iter([0].iter().chain(part).map(|&at| format!("{}\n", lines.lines().nth(at).unwrap())))
+    };
+    scratch
+        .write("part.csv", &rows(&[90, 7, 150, 33, 180, 121]))
+        .write("coins.csv", &rows(&[1, 200].repeat(20)));
+    scratch.write("more.csv", &rows(&[200, 1].repeat(10)));
+    for (files, is_reused) in [("cut.csv --test part.csv", true), ("coins.csv --test more.csv", false)] {
+        let report = scratch.json(&format!("tune cut.gj --data {files}"));
+        assert_eq!(report["is_test_reused"], is_reused);
+        assert_eq!(number(&report["expected_loss_upper"]) == 1.0, is_reused);
+    }
+}
+
+#[test]
 fn bad_input_names_its_cause() {
     let scratch = thresholds();
     scratch.write("positive.gj", "param t\ninput x, y\nassume t > 0\nassume x != 0.5\nreturn t < x\n");

@@ -124,9 +124,12 @@ fn train(options: &Options, outs: &[MatrixOut], hooks: &Hooks) -> Result<Learned
         return Multigrid { m, sparsity, cycles, layout, training: options.training() }.learn(systems, hooks);
     };
     let matrices = examples(read_stack(&file, max_entries, hooks)?);
-    let (layout, m) = layout::layout(options, (matrices[0].matrix.rows(), matrices[0].matrix.cols()), hooks)?;
+    let shape = (matrices[0].matrix.rows(), matrices[0].matrix.cols());
+    let (layout, m) = layout::layout(options, shape, hooks)?;
     let [m, k, sparsity] = [m, options.k, sparsity].map(|size| size.unwrap_or(1));
-    Sketching { kind, m, k, sparsity, safeguard, layout, training: options.training() }.learn(matrices, hooks)
+    let sketching = Sketching { kind, m, k, sparsity, safeguard, layout, training: options.training() };
+    max_entries.allow("training", sketching.floats_held(shape, matrices.len()))?;
+    sketching.learn(matrices, hooks)
 }
 
 fn judged(learned: Learned, options: &Options) -> Learning {

@@ -200,7 +200,7 @@ impl Job<'_> {
 fn warn(tuning: &Tuning, hooks: &Hooks) {
     if tuning.is_test_reused {
         let reason =
-            message![setting("test"), " holds the training instances, so they bound no expected loss"];
+            message![setting("test"), " repeats the training instances, so it bounds no expected loss"];
         hooks.warn(Remark::new(reason));
     }
     if let Some(Failure { remark, .. }) = tuning.failures.first() {

@@ -23,7 +23,7 @@ pub struct Setup {
     pub held_out: Instances,
     /// For each coordinate, any value that it was given to start from.
     pub start: Vec<Option<Rational>>,
-    /// The two files hold the same instances, so nothing is held out in truth.
+    /// The instances held out are mostly training instances, so they bound nothing.
     pub is_test_reused: bool,
 }
 
@@ -47,7 +47,7 @@ impl Setup {
             None => hold_out(&mut training, options)?,
         };
         let [training, held_out] = [training, held_out].map(|part| Instances::new(part, program, &fixed));
-        let is_test_reused = options.test.is_some() && training.is_same_as(&held_out);
+        let is_test_reused = options.test.is_some() && training.are_reused_in(&held_out);
         Ok(Self { space, training, held_out, start, is_test_reused })
     }
 }
@@ -118,13 +118,20 @@ impl Instances {
         Self { points, places }
     }
 
-    /// In any order.
-    fn is_same_as(&self, other: &Self) -> bool {
-        let distinct = || FxHashSet::from_iter(&self.points);
-        self.points == other.points
-            || (self.points.len() == other.points.len()
-                && distinct().len() == self.points.len()
-                && distinct() == FxHashSet::from_iter(&other.points))
+    /// Whether `others` were plainly copied from these. Independent draws may repeat, but then they repeat
+    /// among these too.
+    fn are_reused_in(&self, others: &Self) -> bool {
+        /// Fewer may agree by chance.
+        const FEWEST_COPIES: usize = 5;
+        if self.points == others.points {
+            return true;
+        }
+        let distinct = FxHashSet::from_iter(&self.points);
+        let copies =
+            FxHashSet::from_iter(others.points.iter().filter(|point| distinct.contains(point))).len();
+        distinct.len() == self.points.len()
+            && copies >= FEWEST_COPIES.min(self.points.len())
+            && 2 * copies > others.points.len()
     }
 
     /// The fault of one instance's run, at that instance, with the line of the program that it comes from.

@@ -31,7 +31,8 @@ impl Scw<'_> {
 
 impl Instance for Scw<'_> {
     fn loss(&self, sketch: &DMatrix<f64>) -> f64 {
-        (1.0 - self.leading(sketch).values.sum()).max(0.0)
+        // Unlike `max`, this keeps a NaN, so training never takes one for the least loss.
+        (1.0 - self.leading(sketch).values.sum()).clamp(0.0, 1.0)
     }
 
     /// −2 Σ v (A (AᵀAx − μx))ᵀ over B's leading right singular vectors x = (SA)ᵀv, where μ = ‖Ax‖².
@@ -60,6 +61,12 @@ mod tests {
                 &Scw { a: &a, k },
             );
         }
+    }
+
+    #[test]
+    fn a_loss_that_is_not_finite_is_not_hidden() {
+        let a = DMatrix::repeat(1, 1, f64::NAN);
+        assert!(Scw { a: &a, k: 1 }.loss(&DMatrix::identity(1, 1)).is_nan());
     }
 
     #[test]

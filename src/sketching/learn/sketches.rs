@@ -7,7 +7,7 @@ use super::pattern::{Pattern, fullest_row, row_means};
 use super::schedule::{Schedule, Stream};
 use super::scw::Scw;
 use super::subspace::Subspace;
-use super::training::{Curve, Split, mean, mean_loss, train};
+use super::training::{AnyLoss, Curve, Split, mean, mean_loss, train};
 use super::{Baseline, Class, Example, Layout, Learned, Positions, Training};
 use crate::hooks::{Hooks, Stage};
 use crate::numeric::{Matrix, Random, Sparse};
@@ -59,11 +59,12 @@ impl Sketching {
     /// The examples are at least two, of one shape, with finite entries. A given sketch has m rows.
     pub fn learn(&self, examples: Vec<Example<Matrix<f64>>>, hooks: &Hooks) -> Result<Learned> {
         let shape = (examples[0].matrix.rows(), examples[0].matrix.cols());
-        let sizes = self.sizes(shape)?;
+        let (sizes, count) = (self.sizes(shape)?, examples.len() as f64);
         let matrices = self.training.split(examples.into_iter().map(normalised).collect::<Result<_>>()?);
         let schedule = self.training.schedule(&matrices, BATCH, self.loss_cost(shape))?;
         let trying = self.loss_cost(shape) * UNLEARNED_DRAWS as f64 * matrices.held_out.len() as f64;
         self.training.budget.allow("trying the unlearned sketches", trying)?;
+        self.training.budget.allow("finding the singular vectors", self.preparation_cost(shape) * count)?;
         // Inside the pool, the many short parallel steps need no hand-over between threads.
         let sides = rayon::scope(|_| self.sides(&matrices, schedule, hooks))?;
 
@@ -122,6 +123,27 @@ impl Sketching {
         if self.kind == SketchKind::Multisketch { 2.0 * products } else { products }
     }
 
+    /// About the operations that one example takes before the training.
+    fn preparation_cost(&self, (n, d): (usize, usize)) -> f64 {
+        let (n, d, rank) = (n as f64, d as f64, n.min(d) as f64);
+        if self.kind == SketchKind::Fewshot { rank * (n * d + 5.0 * rank * rank) } else { 0.0 }
+    }
+
+    /// About the floats that [`Self::learn`] holds for `count` examples of this shape, those included.
+    pub fn floats_held(&self, (n, d): (usize, usize), count: usize) -> f64 {
+        let (m, at_once) = (self.m.min(n) as f64, count.min(BATCH) as f64 + 3.0);
+        let (n, d, count) = (n as f64, d as f64, count as f64);
+        // Transposes, or singular vectors, are kept beside the examples.
+        let (beside, sketched) = match self.kind {
+            SketchKind::Multisketch => (n * d, n + d),
+            SketchKind::Fewshot => (n * n.min(d), n),
+            SketchKind::Ivy | SketchKind::Butterfly => (0.0, n),
+        };
+        // For each row that is sketched: an entry of each CountSketch, and one of each vector of the subspace.
+        let for_each_row = 3.0 * UNLEARNED_DRAWS as f64 + at_once * (2.0 * m + 8.0);
+        (count + 1.0) * (n * d + beside) + sketched * for_each_row + at_once * m * d
+    }
+
     fn sides(&self, matrices: &Split<DMatrix<f64>>, schedule: Schedule, hooks: &Hooks) -> Result<Vec<Side>> {
         let (left, right) = match &self.layout {
             Layout::Given { matrix, right } => (Some(matrix), right.as_ref().map(Sparse::transpose)),
@@ -163,9 +185,11 @@ impl Sketching {
             let trained = train(&butterfly, start, &losses, schedule, random, &training())?;
             (Positions::Butterfly, self.sizes((n, d))?.butterfly_parameters() as usize, trained)
         } else {
-            let starts = self.starts(given, &subspace, random);
-            let (positions, start) = self.most_promising(&starts, matrices, schedule, random, hooks)?;
-            (*positions, start.1.len(), self.train_sparse(start, matrices, schedule, random, &training())?)
+            let (starts, losses) =
+                (self.starts(given, &subspace, random), self.trained_losses(matrices, hooks));
+            let (positions, start) =
+                self.most_promising(&starts, matrices, &losses, schedule, random, hooks)?;
+            (*positions, start.1.len(), train_sparse(start, &losses, schedule, random, &training())?)
         };
         let mut baselines = vec![
             (Baseline::RowMeans, vec![row_means(m, n, 1)]),
@@ -197,6 +221,7 @@ impl Sketching {
         &self,
         starts: &'s [Start],
         matrices: &Split<DMatrix<f64>>,
+        losses: &Split<AnyLoss>,
         schedule: Schedule,
         random: &mut Random,
         hooks: &Hooks,
@@ -206,7 +231,7 @@ impl Sketching {
             let trial = Schedule { epochs: schedule.epochs.div_ceil(TRIAL), ..schedule };
             let stage = hooks.stage("Choosing positions", Some((starts.len() * trial.epochs) as u64));
             for start in starts {
-                let (sketch, _) = self.train_sparse(&start.1, matrices, trial, random, &stage)?;
+                let (sketch, _) = train_sparse(&start.1, losses, trial, random, &stage)?;
                 let loss = mean_loss(&matrices.map(|a| self.loss(a)).training, &sketch);
                 if loss < best.0 {
                     best = (loss, start);
@@ -216,29 +241,12 @@ impl Sketching {
         Ok(best.1)
     }
 
-    fn train_sparse(
-        &self,
-        (pattern, start): &(Pattern, DVector<f64>),
-        matrices: &Split<DMatrix<f64>>,
-        schedule: Schedule,
-        random: &mut Random,
-        stage: &Stage,
-    ) -> Result<(DMatrix<f64>, Curve)> {
-        // Steps are in proportion to the starting weights.
-        let schedule =
-            Schedule { rate: schedule.rate * start.norm() / (start.len() as f64).sqrt(), ..schedule };
-        if self.kind == SketchKind::Fewshot {
-            train(
-                pattern,
-                start.clone(),
-                &matrices.map(|a| Surrogate::new(a, self.k)),
-                schedule,
-                random,
-                stage,
-            )
-        } else {
-            train(pattern, start.clone(), &matrices.map(|a| self.loss(a)), schedule, random, stage)
+    fn trained_losses<'a>(&self, matrices: &'a Split<DMatrix<f64>>, hooks: &Hooks) -> Split<AnyLoss<'a>> {
+        if self.kind != SketchKind::Fewshot {
+            return matrices.map(|a| Box::new(self.loss(a)) as AnyLoss);
         }
+        let _stage = hooks.stage("Finding the singular vectors", None);
+        matrices.map(|a| Box::new(Surrogate::new(a, self.k)) as AnyLoss)
     }
 
     fn loss<'a>(&self, a: &'a DMatrix<f64>) -> Scw<'a> {
@@ -268,14 +276,28 @@ impl Sketching {
     }
 }
 
+/// Steps are in proportion to the starting weights.
+fn train_sparse(
+    (pattern, start): &(Pattern, DVector<f64>),
+    losses: &Split<AnyLoss>,
+    schedule: Schedule,
+    random: &mut Random,
+    stage: &Stage,
+) -> Result<(DMatrix<f64>, Curve)> {
+    let rate = schedule.rate * start.norm() / (start.len() as f64).sqrt();
+    train(pattern, start.clone(), losses, Schedule { rate, ..schedule }, random, stage)
+}
+
 /// With unit Frobenius norm, which changes no loss.
 fn normalised(Example { place, matrix }: Example<Matrix<f64>>) -> Result<DMatrix<f64>> {
-    let matrix = DMatrix::from_row_slice(matrix.rows(), matrix.cols(), matrix.entries());
+    let mut matrix = DMatrix::from_row_slice(matrix.rows(), matrix.cols(), matrix.entries());
     let largest = matrix.amax();
     if largest == 0.0 {
         return Err(Refusal::input("the matrix is zero, so its relative loss is undefined").at(place));
     }
-    Ok((matrix / largest).normalize())
+    matrix /= largest;
+    matrix.normalize_mut();
+    Ok(matrix)
 }
 
 fn by_rows(matrix: &DMatrix<f64>) -> Matrix<f64> {

@@ -37,6 +37,18 @@ pub trait Instance: Sync {
     fn gradient(&self, matrix: &DMatrix<f64>) -> DMatrix<f64>;
 }
 
+pub type AnyLoss<'a> = Box<dyn Instance + Send + 'a>;
+
+impl Instance for AnyLoss<'_> {
+    fn loss(&self, matrix: &DMatrix<f64>) -> f64 {
+        (**self).loss(matrix)
+    }
+
+    fn gradient(&self, matrix: &DMatrix<f64>) -> DMatrix<f64> {
+        (**self).gradient(matrix)
+    }
+}
+
 /// The mean of the loss that is trained: at the start, and then after each epoch.
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize)]
 pub struct Curve {

@@ -157,16 +157,18 @@ impl Multigrid {
         p: &Sparse<f64>,
         order: &Elimination,
     ) -> Result<Schedule> {
-        let all = matrices.training.iter().chain(&matrices.held_out);
-        let entries = all.map(|a| a.entries().len()).max().unwrap_or(0) as f64 + 50.0;
         let Cycles { q, pre, post } = self.cycles;
-        let cycle =
-            5.0 * (entries * (1.0 + pre as f64 + post as f64) + order.entries + p.entries().len() as f64);
-        let forming = 30.0 * entries * (1.0 + p.entries().len() as f64 / p.rows() as f64);
-        let loss = forming + 2.0 * order.products + 30.0 * order.entries + q as f64 * cycle;
-        let settling = (loss + SETTLING_CYCLES as f64 * cycle) * matrices.held_out.len() as f64;
-        self.training.budget.allow("measuring the convergence", settling)?;
-        let schedule = self.training.schedule(matrices, BATCH, loss)?;
+        let cost = |systems: &[Sparse<f64>], cycles: f64| {
+            let entries = systems.iter().map(|a| a.entries().len()).max().unwrap_or(0) as f64 + 50.0;
+            let cycle =
+                5.0 * (entries * (1.0 + pre as f64 + post as f64) + order.entries + p.entries().len() as f64);
+            let forming = 30.0 * entries * (1.0 + p.entries().len() as f64 / p.rows() as f64);
+            forming + 2.0 * order.products + 30.0 * order.entries + cycles * cycle
+        };
+        let settling = cost(&matrices.held_out, q as f64 + SETTLING_CYCLES as f64);
+        self.training.budget.allow("measuring the convergence", settling * matrices.held_out.len() as f64)?;
+        // The cost sets the number of epochs, which the systems held out must not choose.
+        let schedule = self.training.schedule(matrices, BATCH, cost(&matrices.training, q as f64))?;
         Ok(Schedule { rate: schedule.rate * RATE_SHARE, ..schedule })
     }
 
@@ -204,6 +206,10 @@ impl Multigrid {
         hooks: &Hooks,
     ) -> Result<Vec<f64>> {
         let elimination = Elimination::new(typical, p);
+        // Aggregation ignores the graph, so its factors may fill in where those of the trained P do not.
+        self.training
+            .budget
+            .allow("factoring the coarse matrices", 2.0 * elimination.products * systems.len() as f64)?;
         let loss = |system: &System| {
             hooks.check()?;
             let loss = TwoGrid::new(system.a, p, &elimination, self.cycles).loss(&system.b);

@@ -29,8 +29,8 @@ enum Symmetry {
 /// Whether one of the comments that the text starts with is a banner.
 pub fn has_banner(text: &str) -> bool {
     let lines = text.split(['\r', '\n']).map(str::trim).filter(|line| !line.is_empty());
-    let mut comments =
-        lines.map_while(|line| line.starts_with('%').then(|| line.trim_start_matches(['%', ' '])));
+    let mut comments = lines
+        .map_while(|line| line.starts_with(['%', '#']).then(|| line.trim_start_matches(['%', '#', ' '])));
     comments.any(|comment| comment.get(..12).is_some_and(|word| word.eq_ignore_ascii_case("matrixmarket")))
 }
 

@@ -58,6 +58,8 @@ fn what_is_not_read_is_named() {
     let one = || npy("1,", &[1.0]);
     for (bytes, cause) in [
         (b"+1 1:0.5 3:2\n-1 2:1 3:4\n".to_vec(), "libsvm"),
+        (b"1\n2 qid:3 1:4 # a note\n".to_vec(), "libsvm"),
+        (b"# a note\n%%MatrixMarket matrix coordinate real general\n1 1 1\n1 1 1\n".to_vec(), "banner"),
         (b"[[1, 2], [3, 4]]".to_vec(), "JSON"),
         (b"PAR1\x15\x04".to_vec(), "Parquet"),
         (b"% a note\n%%MatrixMarket matrix coordinate real general\n1 1 1\n1 1 1\n".to_vec(), "banner"),

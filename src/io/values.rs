@@ -22,7 +22,8 @@ pub fn parse_point(file: &str, text: &str, program: &SizedProgram) -> Result<Poi
 
 impl Values {
     pub fn read(input: &Input, program: &SizedProgram) -> Result<Self> {
-        let members = serde_json::from_str(&input.read_text()?).map_err(|cause| input.unreadable(cause))?;
+        let members = serde_json::from_str(&input.read_text()?)
+            .map_err(|cause| input.refusal(format!("it is not a JSON object: {cause}")))?;
         Self::of(&members, program).map_err(|refusal| refusal.at(input.place()))
     }
 

@@ -69,7 +69,7 @@ pub fn project(options: &Options, hooks: &Hooks) -> Result<Projected> {
 
 fn exactly(z: Matrix<Rational>, options: &Options, hooks: &Hooks) -> Result<Projected> {
     let (entries, budget) = ((z.cols() as f64).powi(2), options.limits.work());
-    let factored = Factored::quickest(&z, options.projection, budget)?;
+    let factored = Factored::quickest(&z, options.projection, budget, hooks)?;
     drop(z);
     // A number that is past one word moves to the heap, and its digits take room again when they are printed.
     let growth = if factored.bits() > 64 { 1.0 + factored.bits() as f64 / 64.0 } else { 1.0 };

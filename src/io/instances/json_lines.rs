@@ -6,9 +6,11 @@ use crate::io::table::line_breaks;
 use crate::refusal::{Place, Refusal, Result};
 use serde_json::value::RawValue;
 
+/// Also where a stray line stands above the objects, so that it is refused as what it is.
 pub fn is_json(text: &str) -> bool {
     let start = text.trim_start();
     start.strip_prefix('[').unwrap_or(start).trim_start().starts_with('{')
+        || start.lines().take(5).any(|line| line.starts_with("{\""))
 }
 
 impl Reading<'_> {

@@ -48,7 +48,7 @@ impl Reading<'_> {
             Some(_) => Err(self.input.refusal(format!("several columns are named `{name}`"))),
             None => Err(self
                 .input
-                .refusal(format!("there is no column `{name}`"))
+                .refusal(format!("there is no column `{name}`; its columns start {}", first_names(file)))
                 .with_help("name a column after each input")),
         };
         let mut sources = Vec::new();
@@ -92,6 +92,10 @@ impl Reading<'_> {
         };
         Some(Remark::new(reason).at(self.input.place()))
     }
+}
+
+fn first_names(file: &PointFile) -> String {
+    Vec::from_iter(file.columns().into_iter().filter_map(|column| file.name(column)).take(30)).join(", ")
 }
 
 /// As the program would write each entry, without blanks: `x`, `v[0]`, `M[0,1]`.

@@ -19,6 +19,8 @@ pub struct Layout {
     /// The byte at which the header starts.
     pub header: Option<usize>,
     pub names: Option<Vec<String>>,
+    /// There is no header, and the first row may be pandas' names for columns that had none.
+    pub may_number_columns: bool,
     /// The columns that have words and no number in the first rows.
     pub textual: Vec<usize>,
     /// The byte at which the data starts.
@@ -134,6 +136,7 @@ impl Layout {
                 .unwrap_or(0),
             index: RowIndex::of(header.map(|at| &rows[at]), &rows[body..]),
             header: header.map(|at| rows[at].start),
+            may_number_columns: header.is_none() && numbers_the_columns(&rows[body..]),
             names: header.map(|at| rows[at].cells.clone()),
             body: rows.get(body).map_or(text.len(), |row| row.start),
             doubt,
@@ -194,9 +197,22 @@ fn name_the_index(rows: &mut [Row], first_data: Option<usize>, width: usize, dia
 /// numbers from 0 up. Above anything else such a row is data, with a cell that is missing or a gap.
 fn starts_with_numbered_header(rows: &[Row]) -> bool {
     let [first, below @ ..] = rows else { return false };
-    let counts_up = first.cells[1..].iter().enumerate().all(|(at, cell)| *cell == at.to_string());
     let has_index = |row: &Row| row.kinds[0] == Kind::Word || row.cells[0].parse::<u64>().is_ok();
-    first.start == 0 && first.cells[0].is_empty() && counts_up && below.iter().all(has_index)
+    first.start == 0
+        && first.cells[0].is_empty()
+        && counts_up(&first.cells[1..])
+        && below.iter().all(has_index)
+}
+
+/// A first row `0,1,2`. Two cells are so too often by chance, unless the row below is spelt otherwise.
+fn numbers_the_columns(data: &[Row]) -> bool {
+    let [first, second, ..] = data else { return false };
+    let has_decimals = second.cells.iter().all(|cell| cell.contains(['.', ',']));
+    counts_up(&first.cells) && (first.cells.len() > 2 || has_decimals)
+}
+
+fn counts_up(cells: &[String]) -> bool {
+    cells.iter().enumerate().all(|(at, cell)| *cell == at.to_string())
 }
 
 /// Refuses a title, right above the data, that may be the header of fewer or more columns.

@@ -134,22 +134,27 @@ impl Flaw {
     }
 }
 
-/// Names the format of a text that could not be read as a table, if its first row gives it away.
+/// Names the format of a text that could not be read as a table, if its first rows give it away.
 fn foreign_format(text: &str) -> Option<&'static str> {
-    let line =
-        text.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with(comments::SIGNS))?;
+    const ROWS: usize = 10;
+    let lines =
+        || text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with(comments::SIGNS));
     let is_pair = |word: &str| {
         let (index, value) = word.split_once(':').unwrap_or_default();
         (index == "qid" || index.parse::<u64>().is_ok()) && value.parse::<f64>().is_ok()
     };
-    let mut features = line.split_whitespace().skip(1).peekable();
+    let has_pairs = |line: &str| {
+        let mut features =
+            line.split_whitespace().skip(1).take_while(|word| !word.starts_with('#')).peekable();
+        features.peek().is_some() && features.all(is_pair)
+    };
     let is_json = || {
         serde_json::Deserializer::from_str(text).into_iter::<serde::de::IgnoredAny>().all(|item| item.is_ok())
     };
-    if features.peek().is_some() && features.all(is_pair) {
+    if lines().take(ROWS).any(has_pairs) {
         Some("libsvm's sparse format")
     } else {
-        (line.starts_with(['[', '{']) && is_json()).then_some("JSON")
+        (lines().next()?.starts_with(['[', '{']) && is_json()).then_some("JSON")
     }
 }
 

@@ -1,8 +1,21 @@
 //! Says which rows and columns of a table are left out.
 
-use super::dialect::{Quoting, without_empty_end};
+use super::dialect::{BLANKS, Quoting, without_empty_end};
 use super::{TextTable, comments, line_breaks};
 use crate::refusal::{Place, Remark};
+
+/// Where each starts.
+#[derive(Default)]
+struct UnusualRows {
+    /// Left out above the data. A plain comment there is nothing unusual.
+    titles: Vec<usize>,
+    /// Left out within the data.
+    comments: Vec<usize>,
+    /// Left out too. So pandas writes a row whose numbers are all missing.
+    without_values: Vec<usize>,
+    /// They span lines.
+    long: Vec<usize>,
+}
 
 impl TextTable {
     /// A remark for each kind of column that `columns` leaves out, and for each kind of row that `read` does.
@@ -10,7 +23,7 @@ impl TextTable {
         let layout = &self.layout;
         let empty =
             (0..layout.void.len().max(layout.full_width)).filter(|&col| layout.void.get(col) != Some(&false));
-        let [titles, comments, long] = self.unusual_rows();
+        let UnusualRows { titles, comments, without_values, long } = self.unusual_rows();
         let remarks = [
             self.of_columns(
                 &layout.index.counting,
@@ -19,8 +32,13 @@ impl TextTable {
             self.of_columns(&empty.collect::<Vec<_>>(), "is empty, and is left out"),
             self.of_rows(&titles, "the row is taken for a title or for units, and is left out"),
             self.of_rows(&comments, "the row is taken for a comment, and is left out"),
+            self.of_rows(&without_values, "every cell of the row is empty, so it is left out"),
             self.of_rows(&self.cuts, "the comment after the numbers is left out"),
             self.of_rows(&long, "quotes join the next line to this row"),
+            self.of_rows(
+                Some(layout.body).filter(|_| layout.may_number_columns).as_slice(),
+                "the row counts the columns, as pandas' header does, but is read as data",
+            ),
         ];
         remarks.into_iter().flatten().collect()
     }
@@ -50,29 +68,37 @@ impl TextTable {
         lines
     }
 
-    /// Where rows start that are left out above the data, that are left out within it, and that span lines.
-    /// A plain comment above the data is nothing unusual.
-    fn unusual_rows(&self) -> [Vec<usize>; 3] {
-        let (layout, [mut titles, mut remarks, mut long]) = (&self.layout, <[Vec<usize>; 3]>::default());
-        let body = &self.text[layout.body..];
-        let has_odd_quotes = |line: &str| line.matches('"').count() % 2 == 1;
+    fn unusual_rows(&self) -> UnusualRows {
+        let (layout, mut rows, mut empty) = (&self.layout, UnusualRows::default(), Vec::new());
+        let (body, width, separator) =
+            (&self.text[layout.body..], layout.void.len(), layout.dialect.separator);
+        let has_unusual_quotes = |line: &str| line.matches('"').count() % 2 == 1 || line == "\"\"";
         let is_plain = comments::SIGNS.iter().all(|&sign| !body.contains(sign))
-            && !(body.contains('"') && body.split(['\r', '\n']).any(has_odd_quotes));
+            && !(body.contains('"') && body.split(['\r', '\n']).any(has_unusual_quotes))
+            && (separator == BLANKS || !body.contains(&format!("\n{}", char::from(separator))));
         layout.dialect.split(if is_plain { &self.text[..layout.body] } else { &self.text }, |record| {
             let (start, cells) = (record.start, without_empty_end(record.cells));
-            let Some(first) = cells.first() else { return true };
+            let Some(first) = cells.first() else {
+                let has_cells = record.cells.len() > 1 || self.text[start..].starts_with('"');
+                empty.extend((has_cells && start > layout.body).then_some(start));
+                return true;
+            };
+            // Spreadsheets end a table with empty rows, so only those that data follows are of note.
+            rows.without_values.append(&mut empty);
             if start < layout.body {
-                titles.extend(
-                    Some(start).filter(|_| layout.header != Some(start) && !comments::is_plain(first)),
-                );
-            } else if comments::is_comment(cells, layout.void.len()) {
-                remarks.push(start);
+                // A spreadsheet shows a number that is too wide as `###`.
+                let is_too_wide =
+                    separator != BLANKS && cells.len() > 1 && first.bytes().all(|byte| byte == b'#');
+                let is_of_note = is_too_wide || !comments::is_plain(first);
+                rows.titles.extend((is_of_note && layout.header != Some(start)).then_some(start));
+            } else if comments::is_comment(cells, width) {
+                rows.comments.push(start);
             } else if record.quoting == Quoting::SpansLines {
-                long.push(start);
+                rows.long.push(start);
             }
             true
         });
-        [titles, remarks, long]
+        rows
     }
 
     fn of_columns(&self, columns: &[usize], said: &str) -> Option<Remark> {

@@ -86,6 +86,8 @@ fn every_row_that_is_left_out_is_mentioned() {
             "1,2\n#NV,#NV\n3,4\n% 5,6",
             "t.csv: line 2: the row is taken for a comment, and is left out; likewise 1 more line",
         ),
+        ("1,2\n,\n3,4\n,\n", "t.csv: line 2: every cell of the row is empty, so it is left out"),
+        ("a,b\n###,7\n1,2\n3,4", "t.csv: line 2: the row is taken for a title or for units, and is left out"),
         ("1 2\n3 4 # last", "t.csv: line 2: the comment after the numbers is left out"),
         ("1,2\n3,\"4\n\"", "t.csv: line 2: quotes join the next line to this row"),
     ] {
@@ -101,6 +103,14 @@ fn a_column_that_may_be_an_index_is_mentioned() {
     for (header, is_doubted) in [("", true), ("index,a\n", true), ("day,a\n", false)] {
         let table = open(&format!("{header}{rows}")).unwrap();
         assert_eq!((table.possible_index(&[0, 1]).is_some(), table.possible_index(&[1])), (is_doubted, None));
+    }
+}
+
+#[test]
+fn a_row_that_may_be_a_header_or_a_missing_number_is_mentioned() {
+    for (text, remarks) in [("0,1,2\n5,2,7", 1), ("0,1\n0.5,0.25", 1), ("0,1\n1,0", 0), ("a\n1\n\"\"\n3", 1)]
+    {
+        assert_eq!(open(text).unwrap().omissions().len(), remarks, "{text:?}");
     }
 }
 

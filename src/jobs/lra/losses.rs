@@ -6,7 +6,7 @@ use crate::hooks::Hooks;
 use crate::io::FloatMatrix;
 use crate::numeric::{Matrix, Rational, to_float};
 use crate::refusal::Result;
-use crate::sketching::lra::exact::{Reduced, two_sided_loss_interval};
+use crate::sketching::lra::exact::Reduced;
 use crate::sketching::lra::float::{Approximation, Operand, optimal_loss, optimal_loss_entries};
 use malachite::base::num::arithmetic::traits::{Ceiling, Floor, Pow};
 use serde::{Serialize, Serializer};
@@ -125,14 +125,10 @@ fn exactly(
     hooks: &Hooks,
 ) -> Result<(Interval, Option<Rational>)> {
     let (k, budget) = (options.k, options.limits.work());
-    if let Some(right) = sketches.right.as_ref().and_then(|right| right.exact.as_ref()) {
-        return Ok((two_sided_loss_interval(a, s, right, k, budget)?, None));
-    }
-    let reduced = Reduced::new(a, s, budget)?;
-    hooks.check()?;
+    let right = sketches.right.as_ref().and_then(|right| right.exact.as_ref());
+    let reduced = Reduced::heeding(a, s, right, budget, hooks)?;
     let proxy = options.q.map(|q| reduced.proxy_loss(k, q, budget)).transpose()?;
-    hooks.check()?;
-    Ok((reduced.loss_interval(k), proxy))
+    Ok((reduced.loss_interval(k)?, proxy))
 }
 
 fn operand(matrix: FloatMatrix) -> Operand {

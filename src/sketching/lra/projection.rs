@@ -31,12 +31,12 @@ pub struct Factored {
 
 impl Factored {
     /// By `form` where that is quick. Elimination gives the same projector.
-    pub fn quickest(z: &Matrix<Rational>, form: Projection, budget: Budget) -> Result<Self> {
+    pub fn quickest(z: &Matrix<Rational>, form: Projection, budget: Budget, hooks: &Hooks) -> Result<Self> {
         let z = integer_rows(z);
         if exact_operations(&z, form) <= MOST_BY_FORM {
             Self::by_form(&z, form, budget)
         } else {
-            Self::by_elimination(&z, budget)
+            Self::by_elimination(&z, budget, hooks)
         }
     }
 
@@ -46,8 +46,8 @@ impl Factored {
         Ok(Self { rank, weighted: inverse.product(&rows), rows, denominator })
     }
 
-    fn by_elimination(z: &Matrix<Integer>, budget: Budget) -> Result<Self> {
-        let (rows, weighted, denominator) = row_space::factors(z, budget)?;
+    fn by_elimination(z: &Matrix<Integer>, budget: Budget, hooks: &Hooks) -> Result<Self> {
+        let (rows, weighted, denominator) = row_space::factors(z, budget, hooks)?;
         Ok(Self { rank: rows.rows(), rows, weighted, denominator })
     }
 
@@ -181,7 +181,7 @@ mod tests {
         #[test]
         fn both_forms_and_elimination_give_the_projector(z in (1..6usize, 1..6usize).prop_flat_map(|(m, d)| degenerate(m, d))) {
             let expected = plain_projector(&z);
-            let eliminated = Factored::by_elimination(&integer_rows(&z), Budget::default()).unwrap();
+            let eliminated = Factored::by_elimination(&integer_rows(&z), Budget::default(), &Hooks::default()).unwrap();
             prop_assert_eq!(eliminated.rank, expected.trace());
             prop_assert_eq!(&eliminated.expanded(Budget::default(), &Hooks::default()).unwrap().matrix, &expected);
             for form in FORMS {

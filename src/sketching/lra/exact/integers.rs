@@ -4,6 +4,7 @@ use crate::numeric::{Integer, Matrix, Natural, Rational, over_common_denominator
 use malachite::base::num::arithmetic::traits::{DivExact, Gcd};
 use malachite::base::num::basic::traits::{One, Zero};
 use malachite::base::num::logic::traits::SignificantBits;
+use std::convert::Infallible;
 
 /// A positive multiple of the matrix.
 pub fn integer_multiple(matrix: &Matrix<Rational>) -> Matrix<Integer> {
@@ -50,6 +51,16 @@ pub struct Solved {
 /// Bareiss's elimination on a Gram matrix, in which every entry is a minor and so every division is exact.
 /// A zero pivot marks a dependent vector, since the matrix is positive semidefinite.
 pub fn solve(gram: &Matrix<Integer>, right: &Matrix<Integer>) -> Solved {
+    let Ok(solved) = solve_heeding(gram, right, || Ok::<(), Infallible>(()));
+    solved
+}
+
+/// The same, unless `check` fails before some pivot.
+pub fn solve_heeding<E>(
+    gram: &Matrix<Integer>,
+    right: &Matrix<Integer>,
+    check: impl Fn() -> Result<(), E>,
+) -> Result<Solved, E> {
     let size = gram.rows();
     let mut rows: Vec<Vec<Integer>> = (0..size).map(|i| [gram.row(i), right.row(i)].concat()).collect();
     let (mut kept, mut determinant) = (Vec::new(), Integer::ONE);
@@ -57,6 +68,7 @@ pub fn solve(gram: &Matrix<Integer>, right: &Matrix<Integer>) -> Solved {
         if rows[p][p] == 0 {
             continue;
         }
+        check()?;
         let pivot_row = std::mem::take(&mut rows[p]);
         for row in rows.iter_mut().filter(|row| !row.is_empty()) {
             for j in p + 1..row.len() {
@@ -69,5 +81,5 @@ pub fn solve(gram: &Matrix<Integer>, right: &Matrix<Integer>) -> Solved {
     }
     let solution =
         Matrix::from_fn(kept.len(), right.cols(), |i, j| std::mem::take(&mut rows[kept[i]][size + j]));
-    Solved { kept, determinant, solution }
+    Ok(Solved { kept, determinant, solution })
 }

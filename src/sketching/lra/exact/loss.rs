@@ -1,6 +1,7 @@
 //! Encloses the true loss, which is irrational in general, by counting the roots of a polynomial.
 
 use super::reduced::Reduced;
+use crate::hooks::Hooks;
 use crate::numeric::{Integer, Matrix, Rational};
 use crate::refusal::Result;
 use crate::sketching::lra::Budget;
@@ -13,18 +14,19 @@ const DIGITS: u64 = 30;
 
 impl Reduced {
     /// The ends of an interval, at most 10^-30 wide, that holds the rank-k loss.
-    pub fn loss_interval(&self, k: usize) -> (Rational, Rational) {
+    pub fn loss_interval(&self, k: usize) -> Result<(Rational, Rational)> {
         if self.rank() <= k {
             let loss = self.untruncated_loss();
-            return (loss.clone(), loss);
+            return Ok((loss.clone(), loss));
         }
         // Each of the k largest squared singular values is placed between two steps of ‖A‖² / `steps`.
         let steps = Integer::from(10).pow(DIGITS + u64::from(k.max(1).ilog10()) + 1);
-        let polynomial = self.characteristic_polynomial(&steps);
+        let polynomial = self.characteristic_polynomial(&steps)?;
         let (mut sum, mut ceiling) = (Integer::ZERO, steps.clone());
         for larger in 0..k {
             let mut floor = Integer::ZERO;
             while &ceiling - &floor > 1 {
+                self.hooks.check()?;
                 let middle = (&floor + &ceiling) >> 1u8;
                 if roots_above(&polynomial, &middle) > larger {
                     floor = middle;
@@ -36,15 +38,17 @@ impl Reduced {
         }
         let high = &steps - sum;
         let low = (&high - Integer::from(k)).max(Integer::ZERO);
-        (Rational::from_integers_ref(&low, &steps), Rational::from_integers(high, steps))
+        Ok((Rational::from_integers_ref(&low, &steps), Rational::from_integers(high, steps)))
     }
 
     /// Leading coefficient first. The roots are B's squared singular values times `steps` / ‖A‖².
-    fn characteristic_polynomial(&self, steps: &Integer) -> Vec<Integer> {
+    fn characteristic_polynomial(&self, steps: &Integer) -> Result<Vec<Integer>> {
         let operator = self.operator();
         let lower = csanky_of_quotient(&operator, self.determinant.clone()).map(|(_, c)| c);
         let rank = self.rank() as u64;
-        let rescaled = |(i, c): (u64, Integer)| c * steps.pow(i) * (&self.total).pow(rank - i);
+        let rescaled = |(i, c): (u64, Integer)| {
+            self.hooks.check().map(|()| c * steps.pow(i) * (&self.total).pow(rank - i))
+        };
         (0..).zip(std::iter::once(self.determinant.clone()).chain(lower)).map(rescaled).collect()
     }
 }
@@ -57,7 +61,7 @@ pub fn two_sided_loss_interval(
     k: usize,
     budget: Budget,
 ) -> Result<(Rational, Rational)> {
-    Ok(Reduced::with_right_sketch(a, s, Some(right), budget)?.loss_interval(k))
+    Reduced::heeding(a, s, Some(right), budget, &Hooks::default())?.loss_interval(k)
 }
 
 /// The sign changes among the coefficients of p(x + point). Descartes' rule is exact when all roots are real.
@@ -87,6 +91,21 @@ mod tests {
         let (low, high) = loss_interval(&identity, &identity, 3).unwrap();
         assert!(low <= 0.25 && high >= 0.25);
         assert!(loss_interval(&Matrix::zeros(4, 4), &identity, 3).is_err());
+    }
+
+    #[test]
+    fn each_stage_can_be_cancelled() {
+        struct Cancelling;
+        impl crate::hooks::Observer for Cancelling {
+            fn is_cancelled(&self) -> bool {
+                true
+            }
+        }
+        let (a, budget, hooks) =
+            (Matrix::identity(4), Budget::default(), Hooks::new(std::sync::Arc::new(Cancelling)));
+        assert!(Reduced::heeding(&a, &a, None, budget, &hooks).is_err());
+        let reduced = Reduced { hooks, ..Reduced::new(&a, &a, budget).unwrap() };
+        assert!(reduced.loss_interval(2).is_err() && reduced.proxy_loss(2, 1, budget).is_err());
     }
 
     proptest! {

@@ -23,7 +23,7 @@ use crate::refusal::Result;
 
 /// The ends of an interval, at most 10^-30 wide, that holds the loss.
 pub fn loss_interval(a: &Matrix<Rational>, s: &Matrix<Rational>, k: usize) -> Result<(Rational, Rational)> {
-    Ok(Reduced::new(a, s, Budget::default())?.loss_interval(k))
+    Reduced::new(a, s, Budget::default())?.loss_interval(k)
 }
 
 /// The proxy loss after q power steps.

@@ -3,7 +3,7 @@
 use super::integers::{most_bits, primitive};
 use super::reduced::Reduced;
 use super::screen::Screen;
-use crate::numeric::Rational;
+use crate::numeric::{Integer, Rational};
 use crate::refusal::Result;
 use crate::sketching::lra::budget::{Budget, product_cost};
 use crate::sketching::lra::subsets::{count_subsets, subsets};
@@ -30,15 +30,18 @@ impl Reduced {
 
         let candidates = self.candidates(q);
         let left = if screened {
-            Screen::new(&candidates, k).survivors()
+            Screen::new(&candidates, k).survivors(&self.hooks)?
         } else {
             (0..subsets(d, k).count()).collect()
         };
         budget.allow(stage, left.len() as f64 * each)?;
         let survived = subsets(d, k).enumerate().filter(|(place, _)| left.binary_search(place).is_ok());
-        let gains = survived.map(|(_, subset)| candidates.gain(&subset));
-        let best = gains.max_by(|x, y| (&x.0 * &y.1).cmp(&(&y.0 * &x.1)));
-        Ok(Rational::from(1) - best.map_or(0.into(), |(above, below)| Rational::from_integers(above, below)))
+        let mut best = (Integer::from(0), Integer::from(1));
+        for (_, subset) in survived {
+            self.hooks.check()?;
+            best = std::cmp::max_by(best, candidates.gain(&subset), |x, y| (&x.0 * &y.1).cmp(&(&y.0 * &x.1)));
+        }
+        Ok(Rational::from(1) - Rational::from_integers(best.0, best.1))
     }
 }
 

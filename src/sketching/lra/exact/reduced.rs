@@ -1,6 +1,7 @@
 //! An instance, brought down to the row space of SA.
 
-use super::integers::{integer_multiple, integer_rows, most_bits, solve};
+use super::integers::{integer_multiple, integer_rows, most_bits, solve_heeding};
+use crate::hooks::Hooks;
 use crate::numeric::{Integer, Matrix, Rational};
 use crate::refusal::Result;
 use crate::sketching::lra::budget::{Budget, product_cost};
@@ -19,20 +20,23 @@ pub struct Reduced {
     pub(super) image_gram: Matrix<Integer>,
     /// ‖A‖².
     pub(super) total: Integer,
+    pub(super) hooks: Hooks,
 }
 
 impl Reduced {
     /// Refuses A = 0, and an instance whose loss would cost more than the budget.
     pub fn new(a: &Matrix<Rational>, s: &Matrix<Rational>, budget: Budget) -> Result<Self> {
-        Self::with_right_sketch(a, s, None, budget)
+        Self::heeding(a, s, None, budget, &Hooks::default())
     }
 
-    /// With a right sketch R, which has a row for each column of A, B is (AR)(AR)† A (SA)†(SA).
-    pub(super) fn with_right_sketch(
+    /// This and its losses can be cancelled. With a right sketch R, which has a row for each column of A, B is
+    /// (AR)(AR)† A (SA)†(SA).
+    pub fn heeding(
         a: &Matrix<Rational>,
         s: &Matrix<Rational>,
         right: Option<&Matrix<Rational>>,
         budget: Budget,
+        hooks: &Hooks,
     ) -> Result<Self> {
         check_sketch_fits(a.rows(), s.cols())?;
         let (a, s) = (integer_multiple(a), integer_rows(s));
@@ -43,8 +47,10 @@ impl Reduced {
         }
         budget.allow("the exact loss", operations(&a, &s, right.as_ref()))?;
 
+        let solve =
+            |gram: &Matrix<Integer>, right: &Matrix<Integer>| solve_heeding(gram, right, || hooks.check());
         let sketched = s.product(&a);
-        let solved = solve(&sketched.product(&sketched.transpose()), &Matrix::identity(s.rows()));
+        let solved = solve(&sketched.product(&sketched.transpose()), &Matrix::identity(s.rows()))?;
         let basis = sketched.select_rows(&solved.kept);
         let adjugate = solved.solution.transpose().select_rows(&solved.kept);
         let image = a.product(&basis.transpose());
@@ -54,12 +60,12 @@ impl Reduced {
                 // Cᵀ (AR)(AR)† C has a denominator, by which ‖A‖² is scaled too.
                 let columns = right.product(&a.transpose());
                 let overlap = columns.product(&image);
-                let inner = solve(&columns.product(&columns.transpose()), &overlap);
+                let inner = solve(&columns.product(&columns.transpose()), &overlap)?;
                 total *= inner.determinant;
                 overlap.select_rows(&inner.kept).transpose().product(&inner.solution)
             }
         };
-        Ok(Self { basis, determinant: solved.determinant, adjugate, image_gram, total })
+        Ok(Self { basis, determinant: solved.determinant, adjugate, image_gram, total, hooks: hooks.clone() })
     }
 
     /// The rank of SA.

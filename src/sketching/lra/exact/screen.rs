@@ -13,7 +13,9 @@
 use super::candidates::Candidates;
 use super::integers::{dot, most_bits};
 use super::interval::{Interval, solve};
+use crate::hooks::Hooks;
 use crate::numeric::{Integer, Matrix};
+use crate::refusal::Result;
 use crate::sketching::lra::subsets::subsets;
 use malachite::base::num::arithmetic::traits::DivExact;
 use malachite::base::num::logic::traits::SignificantBits;
@@ -120,25 +122,26 @@ impl Screen {
     }
 
     /// The places, in the order of [`subsets`], of the candidates not proved to gain less than some other.
-    pub fn survivors(&self) -> Vec<usize> {
+    pub fn survivors(&self, hooks: &Hooks) -> Result<Vec<usize>> {
         // The best proven advantage so far starts at the reference's, which is 0. What each thread keeps
         // depends on its share of the work, but the last filter leaves the same candidates.
         let may_reach = |high: f64, best: f64| high >= best || high.is_nan();
         let all = subsets(self.coordinates.rows(), self.coordinates.cols()).enumerate().par_bridge();
-        let shares = all.fold(
+        let shares = all.try_fold(
             || (0.0f64, Vec::new()),
             |(best, mut kept), (place, subset)| {
                 let advantage = self.advantage(&subset);
                 kept.extend(may_reach(advantage.high, best).then_some((advantage.high, place)));
-                (best.max(advantage.low), kept)
+                hooks.check().map(|()| (best.max(advantage.low), kept))
             },
         );
-        let (bests, kept): (Vec<f64>, Vec<Vec<(f64, usize)>>) = shares.unzip();
+        let (bests, kept): (Vec<f64>, Vec<Vec<(f64, usize)>>) =
+            shares.collect::<Result<Vec<_>>>()?.into_iter().unzip();
         let best = bests.into_iter().fold(0.0, f64::max);
         let kept = kept.into_iter().flatten().filter(|(high, _)| may_reach(*high, best));
         let mut places: Vec<usize> = kept.map(|(_, place)| place).collect();
         places.sort_unstable();
-        places
+        Ok(places)
     }
 
     /// The candidate's gain less the reference's, over σ².
@@ -175,7 +178,11 @@ mod tests {
             |rows, cols| Matrix::from_fn(rows, cols, |_, _| Rational::from(random.random_range(-9..=9)));
         let reduced = Reduced::new(&draw(6, 12), &draw(4, 6), Budget::default()).unwrap();
         for (k, q) in [(2, 0), (3, 17), (2, 400)] {
-            assert_eq!(Screen::new(&reduced.candidates(q), k).survivors().len(), 1, "q = {q}");
+            assert_eq!(
+                Screen::new(&reduced.candidates(q), k).survivors(&Hooks::default()).unwrap().len(),
+                1,
+                "q = {q}"
+            );
         }
     }
 
@@ -202,7 +209,7 @@ mod tests {
                 prop_assert!(found.low.is_nan() || (found.low <= exact && exact <= found.high));
             }
             let gains: Vec<Rational> = subsets(a.cols(), k).map(|subset| gain(&subset)).collect();
-            prop_assert_eq!(screen.survivors().iter().map(|&place| &gains[place]).max(), gains.iter().max());
+            prop_assert_eq!(screen.survivors(&Hooks::default()).unwrap().iter().map(|&place| &gains[place]).max(), gains.iter().max());
         }
     }
 }

@@ -1,17 +1,11 @@
 //! Checks, before any work, that a run's outputs can be written.
 
-use super::Input;
 use super::draft::{Draft, cannot_write, folder_of, is_stream, target_of};
 use crate::refusal::Result;
 use std::path::Path;
 
 pub fn has_extension(path: &Path, wanted: &str) -> bool {
     path.extension().is_some_and(|found| found.eq_ignore_ascii_case(wanted))
-}
-
-/// The file's text: UTF-8, or what its byte-order mark says.
-pub fn read_text(input: impl Into<Input>) -> Result<String> {
-    input.into().read_text()
 }
 
 /// Refuses an output that cannot be written, or would replace the input or another output. Where the input is

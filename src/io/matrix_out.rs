@@ -41,10 +41,6 @@ impl MatrixOut {
         Ok(Self { path: path.to_owned(), format })
     }
 
-    pub fn path(&self) -> &Path {
-        &self.path
-    }
-
     /// Every float reads back as it was.
     pub fn write(&self, matrix: &Matrix<f64>) -> Result<()> {
         publish(vec![self.draft(None, matrix)?])
@@ -156,7 +152,7 @@ mod tests {
         };
         assert!(write(1.0, 2.0).is_ok() && write(3.0, f64::NAN).is_err());
         assert_eq!(
-            [&left, &right].map(|out| std::fs::read_to_string(out.path()).unwrap()),
+            [&left, &right].map(|out| std::fs::read_to_string(&out.path).unwrap()),
             ["1.0\n", "2.0\n"]
         );
         assert_eq!(folder.path().read_dir().unwrap().count(), 2);

@@ -27,7 +27,7 @@ mod values;
 
 pub use draft::write_whole;
 pub use entry_limit::EntryLimit;
-pub use file::{check_distinct, check_folder, has_extension, read_text};
+pub use file::{check_distinct, check_folder, has_extension};
 pub use input::Input;
 pub use instances::{Instance, read_instances};
 pub use label_column::LabelsOut;

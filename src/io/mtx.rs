@@ -2,7 +2,7 @@
 //!
 //! The reader in `nalgebra-sparse` rounds to floats and names no line in most errors, so it is not used.
 
-use crate::numeric::{Matrix, Rational, Ring, Sparse, parse_exact, to_finite_float};
+use crate::numeric::{Rational, Ring, Sparse, parse_exact, to_finite_float};
 use crate::refusal::{Place, Refusal, Result};
 use std::io::Write;
 
@@ -185,6 +185,7 @@ pub fn write_mtx(file: &mut dyn Write, matrix: &Sparse<f64>, comment: Option<&st
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::numeric::Matrix;
 
     fn dense(kind: &str, body: &str) -> std::result::Result<String, String> {
         let matrix = parse(&format!("%%MatrixMarket matrix {kind}\n{body}"), parse_exact);

@@ -33,11 +33,6 @@ pub struct HeldOut {
 }
 
 impl HeldOut {
-    /// For losses in 0..1.
-    pub fn unit(delta: Rational) -> Self {
-        Self { delta, low: Rational::ZERO, high: Rational::ONE }
-    }
-
     /// For each of this many statements that must hold together.
     pub fn shared_by(&self, statements: u32) -> Self {
         Self { delta: &self.delta / Rational::from(statements), ..self.clone() }
@@ -167,6 +162,10 @@ mod tests {
         Rational::from_signeds(above, below)
     }
 
+    fn on_unit_range() -> HeldOut {
+        HeldOut { delta: fraction(1, 20), low: Rational::ZERO, high: Rational::ONE }
+    }
+
     fn exact_wealth(losses: &[Rational], u: &Rational) -> Rational {
         let factor = |x: &Rational, bet: i32| Rational::ONE + (((u - x) / (Rational::ONE - u)) >> bet);
         (0..BETS).map(|bet| losses.iter().map(|x| factor(x, bet)).product::<Rational>() >> (bet + 1)).sum()
@@ -174,7 +173,7 @@ mod tests {
 
     #[test]
     fn betting_is_just_above_where_the_exact_wealth_crosses() {
-        let (bounds, mut random) = (HeldOut::unit(fraction(1, 20)), seeded(0, 0));
+        let (bounds, mut random) = (on_unit_range(), seeded(0, 0));
         for count in [1, 2, 7, 30] {
             for most in [0, 3, 9] {
                 let losses: Vec<_> = (0..count).map(|_| fraction(random.random_range(0..=most), 9)).collect();
@@ -187,7 +186,7 @@ mod tests {
 
     #[test]
     fn known_bounds() {
-        let (delta, bounds) = (fraction(1, 20), HeldOut::unit(fraction(1, 20)));
+        let (delta, bounds) = (fraction(1, 20), on_unit_range());
         let steady: Vec<_> = (0..100).map(|i| fraction(4 + 2 * (i % 2), 100)).collect();
         assert!((bounds.loss_upper(HeldOutMethod::Betting, &steady) - 0.084).abs() < 1e-3);
         let none_wrong = 1.0 - 0.05f64.powf(0.01);
@@ -215,7 +214,7 @@ mod tests {
 
     #[test]
     fn losses_are_clipped_to_the_range_and_scaled_with_it() {
-        let unit = HeldOut::unit(fraction(1, 20));
+        let unit = on_unit_range();
         let wide = HeldOut { low: (-2).into(), high: 6.into(), ..unit.clone() };
         let repeated = |pair: [i32; 2]| Vec::from_iter(pair.repeat(20).into_iter().map(Rational::from));
         for method in [HeldOutMethod::Betting, HeldOutMethod::RelativeEntropy] {
@@ -226,7 +225,7 @@ mod tests {
 
     #[test]
     fn a_gain_is_certified_only_from_enough_instances() {
-        let (bounds, learned, baseline) = (HeldOut::unit(fraction(1, 20)), fraction(1, 10), fraction(3, 10));
+        let (bounds, learned, baseline) = (on_unit_range(), fraction(1, 10), fraction(3, 10));
         let gain = |count| bounds.gain_lower(std::iter::repeat_n((&learned, &baseline), count));
         // No method can do with fewer than ln 20 / ln 1.2 = 16.4.
         assert!(gain(16) < 0.0 && gain(25) > 0.0 && (0.19..0.2).contains(&gain(1000)));

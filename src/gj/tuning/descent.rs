@@ -1,6 +1,7 @@
 //! Follows the gradient with L-BFGS-B, from the start and from a few other places.
 
 use super::objective::{Attempt, Objective, Stop, Visit, ended, is_notably_less};
+use super::scatter::{Draw, scatter};
 use super::search::evolve;
 use crate::numeric::Random;
 use basin::{
@@ -21,7 +22,7 @@ pub fn descend(objective: &Objective, random: &mut Random) -> Result<(), Stop> {
     let mut is_obstructed = descend_from(objective, &first)?.1;
     for _ in 0..MOST_RESTARTS {
         let (mishaps, loss) = objective.record().best.measured.score();
-        let (reached, more) = descend_from(objective, &objective.scatter(SCATTERED, random)?)?;
+        let (reached, more) = descend_from(objective, &scatter(objective, SCATTERED, random)?.visit)?;
         is_obstructed |= more;
         // Two descents that end at one height suggest that it is the least.
         let tolerance = 1e-6 * loss.abs() + 1e-12 * (first.measured.loss - loss).abs();
@@ -32,7 +33,7 @@ pub fn descend(objective: &Objective, random: &mut Random) -> Result<(), Stop> {
     if is_obstructed && objective.axes.len() <= MOST_POLISHED {
         for reach in [0.3, 0.03] {
             let best = objective.record().best.clone();
-            evolve(objective, &best, reach, 1, random)?;
+            evolve(objective, &Draw { visit: best.clone(), spread: None }, reach, 1, random)?;
             let found = objective.record().best.clone();
             if is_notably_less(found.measured.score(), best.measured.score(), 1e-9) {
                 descend_from(objective, &found)?;

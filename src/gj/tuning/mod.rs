@@ -7,6 +7,7 @@ mod exact;
 mod numerical;
 mod objective;
 mod sample;
+mod scatter;
 mod search;
 mod space;
 mod tape;

@@ -3,6 +3,7 @@
 use super::descent::descend;
 use super::objective::{Objective, Stop, Visit};
 use super::sample::Sample;
+use super::scatter::scatter;
 use super::search::{MOST_COORDINATES, search};
 use super::space::{Axis, Coordinate};
 use super::{Course, Method, Strategy, Tuned};
@@ -57,7 +58,7 @@ fn optimise(
     }
     let mut is_sloped = objective.start.measured.is_sloped;
     for _ in 0..GLANCES {
-        is_sloped = is_sloped || objective.scatter(1, random)?.measured.is_sloped;
+        is_sloped = is_sloped || scatter(objective, 1, random)?.visit.measured.is_sloped;
     }
     if objective.record().best.measured.mishaps[0] > 0 && can_search {
         search(objective, random, |best| best.measured.mishaps[0] == 0)?;

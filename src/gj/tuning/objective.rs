@@ -3,10 +3,7 @@
 use super::sample::{Measurement, Sample};
 use super::space::Axis;
 use crate::hooks::Stage;
-use crate::numeric::Random;
 use crate::refusal::Refusal;
-use rand::RngExt;
-use rand_distr::StandardNormal;
 use std::cell::{Ref, RefCell};
 
 /// Why an optimiser ends before it has converged.
@@ -84,28 +81,6 @@ impl<'a> Objective<'a> {
         }
         Ok(visit)
     }
-
-    /// The best of `count` ≥ 1 random places. An axis with two ends is covered evenly. Nothing gives the scale
-    /// of the others, so each place tries its own: about 1, that of an input, or a power of 10.
-    pub fn scatter(&self, count: usize, random: &mut Random) -> Result<Visit, Stop> {
-        let mut visit = || {
-            let point = &self.sample.points[random.random_range(0..self.sample.points.len())];
-            let scale = match random.random_range(0..3) {
-                0 => Some(point[random.random_range(0..point.len())].abs()).filter(|size| size.is_normal()),
-                1 => Some(10f64.powf(random.random_range(-3.0..3.0))),
-                _ => None,
-            };
-            let place = |(axis, start): (&Axis, &f64)| match axis.width() {
-                Some(width) => axis.low + width * random.random::<f64>(),
-                None => start + scale.unwrap_or(0.5) * random.sample::<f64, _>(StandardNormal),
-            };
-            self.visit(&Vec::from_iter(self.axes.iter().zip(&self.start.place).map(place)), false)
-        };
-        let first = visit()?;
-        (1..count).try_fold(first, |best, _| {
-            visit().map(|next| if next.is_better_than(&best) { next } else { best })
-        })
-    }
 }
 
 /// One run of an optimiser, which is stopped when it has long made no progress.
@@ -118,6 +93,8 @@ pub struct Attempt<'a> {
 
 impl<'a> Attempt<'a> {
     const NOTABLE: f64 = 1e-9;
+    /// A descent creeps towards a jump by ever smaller gains, which are not worth their passes.
+    const NOTABLE_PAST_TESTS: f64 = 1e-6;
 
     pub fn new(objective: &'a Objective, patience: u64) -> Self {
         Self { objective, progress: RefCell::new((([usize::MAX; 2], 0.0), 0)), patience }
@@ -126,7 +103,8 @@ impl<'a> Attempt<'a> {
     pub fn visit(&self, place: &[f64], wants_gradient: bool) -> Result<Measurement, Stop> {
         let measured = self.objective.visit(place, wants_gradient)?.measured;
         let (best, idle) = &mut *self.progress.borrow_mut();
-        (*best, *idle) = if is_notably_less(measured.score(), *best, Self::NOTABLE) {
+        let notable = if measured.has_branched { Self::NOTABLE_PAST_TESTS } else { Self::NOTABLE };
+        (*best, *idle) = if is_notably_less(measured.score(), *best, notable) {
             (measured.score(), 0)
         } else {
             (*best, *idle + 1)

@@ -56,6 +56,8 @@ pub struct Sample<'a> {
     /// The task's, less the assumptions that only rounding breaks.
     program: SizedProgram,
     pub points: Vec<Vec<f64>>,
+    /// The variables that differ between instances.
+    pub inputs: Vec<usize>,
     /// For each variable of a parameter, its coordinate.
     coordinates: Vec<Option<u32>>,
 }
@@ -64,8 +66,12 @@ impl<'a> Sample<'a> {
     pub fn new(task: Task<'a>) -> Self {
         let mut coordinates = vec![None; task.program.variables()];
         task.space.iter().zip(0..).for_each(|(coordinate, at)| coordinates[coordinate.variable] = Some(at));
-        let points = task.instances.par_iter().map(|point| point.iter().map(to_float).collect()).collect();
-        Self { task, program: task.program.clone(), points, coordinates }
+        let points: Vec<Vec<f64>> =
+            task.instances.par_iter().map(|point| point.iter().map(to_float).collect()).collect();
+        let varies =
+            |&at: &usize| coordinates[at].is_none() && points.iter().any(|point| point[at] != points[0][at]);
+        let inputs = (0..coordinates.len()).filter(varies).collect();
+        Self { task, program: task.program.clone(), points, inputs, coordinates }
     }
 
     pub fn measure(&self, parameters: &[f64], wants_gradient: bool) -> Result<Measurement> {

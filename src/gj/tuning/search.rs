@@ -2,6 +2,7 @@
 
 use super::objective::{Attempt, Objective, Stop, Visit, ended, is_notably_less};
 use super::sample::Measurement;
+use super::scatter::{Draw, scatter};
 use crate::numeric::Random;
 use basin::{CmaEs, CostFunction, DenseMatrix, Executor, PopulationProgress};
 use rand::RngExt;
@@ -14,20 +15,20 @@ const FRUITLESS_ATTEMPTS: u32 = 6;
 
 /// It also ends after any attempt whose best place `is_enough`.
 pub fn search(objective: &Objective, random: &mut Random, is_enough: fn(&Visit) -> bool) -> Result<(), Stop> {
-    let scattered = (30 + 10 * objective.axes.len()).min(objective.most_passes as usize / 8 + 1);
-    let mut fruitless = 0;
+    let (mut fruitless, mut spread) = (0, None);
     for attempt in 0u32.. {
         let before = objective.record().best.clone();
         // A new place, and then the best one so far, nearer and nearer.
         let (centre, reach) = if attempt % 2 == 0 {
-            (objective.scatter(scattered, random)?, 0.3)
+            let scattered = (30 + 10 * objective.axes.len()) << fruitless;
+            (scatter(objective, scattered.min(objective.most_passes as usize / 8 + 1), random)?, 0.3)
         } else {
-            (before.clone(), 0.1 / f64::from(1 + fruitless))
+            (Draw { visit: before.clone(), spread }, 0.1 / f64::from(1 + fruitless))
         };
         evolve(objective, &centre, reach, 1 + attempt as usize / 2, random)?;
         let has_gained =
             is_notably_less(objective.record().best.measured.score(), before.measured.score(), 1e-6);
-        fruitless = if has_gained { 0 } else { fruitless + 1 };
+        (fruitless, spread) = if has_gained { (0, centre.spread) } else { (fruitless + 1, spread) };
         if fruitless == FRUITLESS_ATTEMPTS || is_enough(&objective.record().best) {
             break;
         }
@@ -35,17 +36,19 @@ pub fn search(objective: &Objective, random: &mut Random, is_enough: fn(&Visit) 
     Ok(())
 }
 
-/// One attempt. Its first steps are `reach` times the width of an axis, or times the size of the centre.
+/// One attempt. Its first steps are `reach` times the width of an axis, or else times the spread of the centre
+/// or its size, whichever is less.
 pub fn evolve(
     objective: &Objective,
-    centre: &Visit,
+    Draw { visit: centre, spread }: &Draw,
     reach: f64,
     growth: usize,
     random: &mut Random,
 ) -> Result<(), Stop> {
     let count = centre.place.len();
     let size = (centre.place.iter().map(|x| x * x).sum::<f64>() / count as f64).sqrt();
-    let unit = |width: Option<f64>| reach * width.unwrap_or(if size.is_normal() { size } else { 1.0 });
+    let size = spread.unwrap_or(f64::INFINITY).min(if size.is_normal() { size } else { 1.0 });
+    let unit = |width: Option<f64>| reach * width.unwrap_or(size);
     let population = growth * (8 + (3.0 * (count as f64).ln()) as usize);
     let landscape = Ranked {
         attempt: Attempt::new(objective, (12 * population + 30 * count) as u64),

@@ -109,6 +109,16 @@ fn each_kind_of_loss_gets_its_method_and_reaches_its_optimum() {
 }
 
 #[test]
+fn a_search_leaves_the_plateau_of_an_empty_interval_wherever_the_inputs_lie() {
+    let text = "param low, high\ninput x, y\nreturn (low <= x and x <= high) != (y == 1)";
+    for offset in [0, -2000] {
+        let instance = |x: i32| [0, 0, x + offset, (30..45).contains(&x).into()].map(Rational::from).to_vec();
+        let (_, best) = Fixture::new(text, &[], (0..100).map(instance).collect()).tuned();
+        assert_eq!([best[0].ceil(), best[1].floor()], [30, 44].map(|end| f64::from(end + offset)));
+    }
+}
+
+#[test]
 fn finite_domains_are_tried_whole_or_searched() {
     let all = Fixture::drawn("param e[3] in {0, 1, 5}\nreturn (dot(e, [1, 10, 100]) - 105)^2", &[], 1);
     assert_eq!(all.tuned(), (Method::Exact, vec![5.0, 0.0, 1.0]));

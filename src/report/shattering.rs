@@ -7,8 +7,8 @@ use crate::gj::shatter::LARGEST_SET;
 use crate::io::json::plain;
 use crate::jobs::shatter::{Constructed, Found, Shattered};
 use crate::refusal::{Spelling, setting};
+use crate::sketching::algorithms::family::{Construction, Coverage, Family};
 use crate::sketching::algorithms::{Algorithm, Side};
-use crate::sketching::family::{Construction, Coverage, Family};
 use serde_json::{Map, Value};
 
 /// More points than this are left to the JSON.

@@ -4,7 +4,7 @@ use super::digits::{counted, rounded, rounded_up, short, unrounded, upper_bound}
 use super::finding::{self, Finding, Sentence, Standing, code, sentence};
 use super::held_out::{self, rounded_down};
 use super::printable::{excerpt, printable};
-use super::{Report, html};
+use super::{Report, guarantees, html};
 use crate::gj::tuning::{Course, Method, Optimum};
 use crate::io::json::plain;
 use crate::jobs::tune::{Tuning, Uniform};
@@ -54,16 +54,20 @@ pub(super) fn findings(tuning: &Tuning) -> Vec<Finding> {
         );
         let given = [
             independent,
-            "only parameters whose runs finish on every possible instance are considered".into(),
             held_out::clipping(&options.accuracy),
             held_out::luck("the training instances", &options.accuracy),
         ];
         findings.push(
             Finding::new(if bound.vacuous { Standing::Vacuous } else { Standing::Proved }, statement)
-                .under(given),
+                .under(given.into_iter().chain(guarantees::finishing(&bound.hazards)).chain(assumed(tuning))),
         );
     }
     findings
+}
+
+fn assumed(tuning: &Tuning) -> Option<Sentence> {
+    (!tuning.assumptions.is_empty())
+        .then(|| "only parameters that keep the assumptions are considered".into())
 }
 
 /// What is known of other parameters, on the training instances.
@@ -74,9 +78,7 @@ fn optimality(tuning: &Tuning) -> Vec<Finding> {
         let statement = format!(
             "The training loss of {loss} is the least of all {among}{ranges} at which as many runs finish"
         );
-        let assumed =
-            (!tuning.assumptions.is_empty()).then(|| "the assumptions hold on every instance".into());
-        Finding::new(Standing::Proved, statement).under(assumed)
+        Finding::new(Standing::Proved, statement).under(assumed(tuning))
     };
     match &tuning.course {
         Course::Pieces(optimum) => match &optimum.irrational {
@@ -89,7 +91,7 @@ fn optimality(tuning: &Tuning) -> Vec<Finding> {
                 vec![least("rational parameters"), Finding::new(Standing::Proved, statement)]
             }
         },
-        Course::Combinations(count) => vec![least(&format!("{count} values of the parameters"))],
+        Course::Combinations(all) => vec![least(&format!("{} values of the parameters", all.count))],
         Course::Curve { .. } => {
             vec![Finding::new(
                 Standing::Measured,

@@ -2,7 +2,6 @@
 
 pub mod algorithms;
 pub mod closed_form;
-pub mod family;
 pub mod learn;
 pub mod lra;
 pub mod power;

@@ -46,9 +46,11 @@ fn maximising_mirrors_the_result_in_the_range() {
 #[test]
 fn each_method_repeats_whatever_the_threads_and_has_a_page() {
     let scratch = thresholds();
+    scratch.write("few.gj", "param t in {0, 0.6, 1}\ninput x, y\nreturn y * (x - t) < 0\n");
     scratch.write("fit.gj", "param a, b\ninput x, y\nreturn (a * x + b - y)^2 / 4\n");
     for (line, method, title) in [
         ("cut.gj", "exact", "Training loss against the parameter"),
+        ("few.gj", "exact", "Training loss against the parameter"),
         ("cut.gj --method search --passes 200", "search", "Learning curve"),
         ("fit.gj", "gradient", "Learning curve"),
     ] {

@@ -2,6 +2,7 @@
 //!
 //! Parameters are better if fewer runs break an assumption, then if fewer fail, and then if the loss is less.
 
+mod combinations;
 mod descent;
 mod exact;
 mod numerical;
@@ -15,6 +16,7 @@ mod task;
 #[cfg(test)]
 mod tests;
 
+pub use combinations::Combinations;
 pub use exact::{Irrational, Optimum};
 pub use sample::Sample;
 pub use space::{Coordinate, Within, is_named, space};
@@ -59,8 +61,7 @@ pub struct Tuned {
 /// How the best was found.
 pub enum Course {
     Pieces(Box<Optimum>),
-    /// Every one of this many combinations of finite domains was run.
-    Combinations(u64),
+    Combinations(Combinations),
     /// `curve` has each pass that lowered the loss, with that loss.
     Curve {
         passes: u64,
@@ -132,47 +133,12 @@ fn exactly(task: &Task, max_pieces: u64) -> std::result::Result<(Vec<Rational>, 
         if count.saturating_mul(task.instances.len() as u64) > max_pieces {
             return Err(Obstacle::TooManyPieces);
         }
-        return Ok((best_combination(task, count)?, Course::Combinations(count)));
+        let (best, all) = combinations::best(task, count)?;
+        return Ok((best, Course::Combinations(all)));
     }
     if task.space.len() > 1 {
         return Err(Obstacle::NotFlat);
     }
     let optimum = exact::optimum(task, max_pieces)?;
     Ok((vec![optimum.value.clone()], Course::Pieces(Box::new(optimum))))
-}
-
-/// Every coordinate has a finite domain, and together they have `count` combinations. The best one's score must
-/// be shown to be no worse than any other's.
-fn best_combination(task: &Task, count: u64) -> std::result::Result<Vec<Rational>, Obstacle> {
-    let combination = |mut index: u64| -> Vec<Rational> {
-        let digit = |Coordinate { allowed, .. }: &Coordinate| {
-            let at = index % allowed.len() as u64;
-            index /= allowed.len() as u64;
-            allowed[at as usize].clone()
-        };
-        task.space.iter().map(digit).collect()
-    };
-    let stage = task.program.hooks.stage("Trying every value", Some(count));
-    let scored = |index| {
-        let runs =
-            stage.advance(1).and_then(|()| task.runs(&combination(index))).map_err(Obstacle::Refused)?;
-        if runs.failures().any(|(_, fault)| fault.cause.is_unsettled()) {
-            return Err(Obstacle::Irrational);
-        }
-        let [least, most] = runs.score_bounds();
-        Ok((most, index, least))
-    };
-    let (mut best, mut least_of_others) = (scored(0)?, None);
-    for index in 1..count {
-        let mut other = scored(index)?;
-        if other < best {
-            std::mem::swap(&mut best, &mut other);
-        }
-        least_of_others = least_of_others.into_iter().chain([other.2]).min();
-    }
-    if least_of_others.is_some_and(|least| least < best.0) {
-        Err(Obstacle::Irrational)
-    } else {
-        Ok(combination(best.1))
-    }
 }

@@ -1,6 +1,7 @@
 //! What `tune` found. It serialises to the command's JSON object.
 
 use super::Options;
+use crate::gj::analysis::Hazards;
 use crate::gj::bounds::{HeldOutMethod, Samples};
 use crate::gj::tuning::{Course, Irrational, Method};
 use crate::jobs::Outcome;
@@ -98,6 +99,9 @@ pub struct UniformBound {
     pub deviation: f64,
     pub vacuous: bool,
     pub samples: Samples,
+    /// The lines at which a run may fail to finish.
+    #[serde(skip)]
+    pub hazards: Hazards,
 }
 
 fn plainly<S: Serializer>(remark: &Remark, out: S) -> Result<S::Ok, S::Error> {
@@ -132,7 +136,7 @@ fn course_keys<S: Serializer>(course: &Course, out: S) -> Result<S::Ok, S::Error
                 .map(|end| end.as_ref().map(Rational::to_string)),
             irrational_optimum: optimum.irrational.as_ref().map(irrational),
         },
-        Course::Combinations(combinations) => CourseKeys::Combinations { combinations },
+        Course::Combinations(ref all) => CourseKeys::Combinations { combinations: all.count },
         Course::Curve { passes, is_cut_short, ref curve } => {
             CourseKeys::Curve { passes, is_cut_short, curve }
         }

@@ -31,5 +31,6 @@ pub fn bound(options: &Options, count: usize, failed: Counts, hooks: &Hooks) -> 
         deviation: patterns.uniform_excess_risk(&count.into(), &accuracy) / 2.0,
         vacuous: samples.excess_risk >= accuracy.width(),
         samples,
+        hazards: proof.hazards.clone(),
     })))
 }

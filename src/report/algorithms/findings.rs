@@ -6,8 +6,8 @@ use crate::numeric::{Natural, Rational};
 use crate::report::digits::{rounded_up, unrounded, upper_bound};
 use crate::report::finding::{Finding, Sentence, Standing, math, sentence};
 use crate::report::latex::numbers;
+use crate::sketching::algorithms::family::Family;
 use crate::sketching::algorithms::{Algorithm, Bounds, LossBounds, MethodBound, Positions};
-use crate::sketching::family::Family;
 
 /// The best upper bound, the sample count and the lower bound; then the analyser's own bound, if that is another;
 /// and then those for the returned matrix.

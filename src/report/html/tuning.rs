@@ -19,7 +19,12 @@ pub fn tuning(tuning: &Tuning, spelling: Spelling) -> Page {
             landscape(&optimum.profile, name, (to_float(best), tuning.train_loss))
         }
         (Course::Curve { curve, passes, .. }, _) => learning_curve(curve, *passes),
-        _ => html! {},
+        (Course::Combinations(all), only) => {
+            let name = only.as_ref().map_or("combination of the parameters", |(name, _)| name);
+            let dots = Series::new("training", INK, Mark::Dots, thinned(&all.profile, MOST_STEPS).copied());
+            against_parameter(dots, all.profile.len(), name, (all.best, tuning.train_loss))
+        }
+        (Course::Pieces(_), None) => html! {},
     };
     let body = html! {
         (findings(&words::findings(tuning)))
@@ -47,19 +52,21 @@ fn landscape(stretches: &[[f64; 3]], name: &str, best: Point) -> Markup {
     let drawn = |end: f64| end.max(least - margin).min(most + margin);
     let steps = thinned(stretches, MOST_STEPS)
         .flat_map(|&[low, high, loss]| [(drawn(low), loss), (drawn(high), loss)]);
+    against_parameter(Series::new("training", INK, Mark::Line, steps), stretches.len(), name, best)
+}
+
+/// `training` shows some or all of `count` losses.
+fn against_parameter(training: Series, count: usize, name: &str, best: Point) -> Markup {
     let chart = Chart {
         title: "Training loss against the parameter".into(),
         x: Axis::new(name, Scale::Linear),
         y: Axis::new("mean loss", Scale::Linear),
-        series: vec![
-            Series::new("training", INK, Mark::Line, steps),
-            Series::new("best", BLUE, Mark::Dots, [best]),
-        ],
+        series: vec![training, Series::new("best", BLUE, Mark::Dots, [best])],
         is_square: false,
-        note: match stretches.len() {
+        note: match count {
             0 => "At every value some run fails, so no mean is drawn.".into(),
             1..=MOST_STEPS => String::new(),
-            all => format!("{MOST_STEPS} of the {all} steps are drawn."),
+            all => format!("{MOST_STEPS} of the {all} losses are drawn."),
         },
     };
     chart.figure()

@@ -1,6 +1,7 @@
 //! An algorithm's bounds: for each of its losses, by each method.
 
 use super::checks::{self, Check, Trials};
+use super::family::Family;
 use super::{Algorithm, Counting, LossProgram, Method, MethodBound, Methods, Problem, Reasoning, Side};
 use crate::gj::bounds::{Accuracy, Samples};
 use crate::gj::interp::Limits;
@@ -8,7 +9,7 @@ use crate::hooks::Hooks;
 use crate::numeric::Rational;
 use crate::refusal::{Refusal, Result, message, setting};
 use crate::sketching::closed_form::levels_for_scale;
-use crate::sketching::family::Family;
+
 use crate::sketching::power::power_iterations;
 use rayon::prelude::*;
 

@@ -4,6 +4,7 @@ mod argument;
 mod bounds;
 pub mod checks;
 mod cost;
+pub mod family;
 mod loss_program;
 mod method_bound;
 mod problem;

@@ -119,8 +119,16 @@ fn words() -> &'static [OsString] {
     WORDS.get().map_or(&[], Vec::as_slice)
 }
 
+/// The parser quotes a stray word as it is. Without colours it strips every escape, and so also that word's.
+fn without_escapes(error: clap::Error) -> clap::Error {
+    if !words().iter().any(|word| word.to_string_lossy().contains(char::is_control)) {
+        return error;
+    }
+    error.with_cmd(&<Cli as clap::CommandFactory>::command().color(clap::ColorChoice::Never))
+}
+
 fn execute() -> u8 {
-    let cli = Cli::parse_from(words());
+    let cli = Cli::try_parse_from(words()).unwrap_or_else(|error| without_escapes(error).exit());
     let printed = |outcome: Outcome| match outcome.print(cli.json) {
         Err(cause) if cause.kind() != std::io::ErrorKind::BrokenPipe => {
             Err(Refusal::input(format!("cannot print: {cause}")))

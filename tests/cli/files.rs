@@ -48,4 +48,7 @@ fn no_escape_byte_reaches_the_terminal() {
     for stream in [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap()) {
         assert!(stream.contains("a<U+001B>[31m.csv") && !stream.contains('\x1b'), "{stream}");
     }
+    let stray =
+        scratch.command(&format!("project {name} {name}")).env("CLICOLOR_FORCE", "1").output().unwrap();
+    assert!(stray.status.code() == Some(2) && !stray.stderr.contains(&0x1b));
 }

@@ -5,18 +5,24 @@ use serde_json::{Value, json};
 use std::path::Path;
 
 /// The degree and the number of the predicates, and the dimension from the worst instance.
-const MEASURES: [(&str, u64, u64, u64); 20] = [
+const MEASURES: [(&str, u64, u64, u64); 26] = [
     ("alignment", 1, 6, 16),
     ("auction", 1, 15, 28),
+    ("best_first", 1, 1, 2),
     ("cauchy_schwarz", 0, 0, 0),
+    ("chebyshev", 6, 1, 31),
     ("cutting_plane", 1, 6, 16),
+    ("deep_relu", 2, 11, 109),
     ("descent", 8, 4, 10),
     ("elastic_net", 4, 28, 28),
+    ("graph_network", 21, 1, 96),
     ("halfspace", 1, 1, 14),
     ("independent_set", 1, 6, 7),
     ("interval", 1, 2, 12),
     ("knapsack", 1, 6, 7),
     ("linkage", 1, 72, 6),
+    ("lista", 4, 100, 118),
+    ("lloyd", 2, 4, 26),
     ("minimum", 1, 15, 19),
     ("momentum", 8, 1, 18),
     ("neighbours", 2, 10, 21),

@@ -9,6 +9,7 @@ mod files;
 mod hunting;
 mod ideals;
 mod json_keys;
+mod language;
 mod latex;
 mod laws;
 mod layers;

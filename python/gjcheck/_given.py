@@ -50,6 +50,21 @@ def span(name: str, value: Any) -> Given:
     return "..".join("" if end is None else spelt(end) for end in value) if is_pair else option(value)
 
 
+def axes(name: str, value: Any) -> Given:
+    """As `span`, but a list, an array or a `range` with gaps gives the values themselves."""
+    if not isinstance(value, Mapping):
+        return option(value)
+
+    def axis(values: Any) -> Given:
+        has_ends = (isinstance(values, range) and values.step == 1) or (
+            isinstance(values, tuple) and len(values) == 2
+        )
+        is_listed = isinstance(values, Iterable) and not isinstance(values, str) and not has_ends
+        return ",".join(map(spelt, values)) if is_listed else span(name, values)
+
+    return {key: axis(values) for key, values in value.items()}
+
+
 def program(name: str, value: Any) -> Given:
     """A string is the program's text, unless it is a single word or one line that ends in `.gj`."""
     is_text = isinstance(value, str) and not re.fullmatch(r"[\w-]+|.*\.gj", value)
@@ -112,11 +127,12 @@ def _plain(item: Any) -> object:
 
 
 _READERS: dict[str, Callable[[str, Any], Given]] = {
-    **dict.fromkeys(["range", "scale", "vary", "within"], span),
+    **dict.fromkeys(["range", "scale", "within"], span),
     **dict.fromkeys(["certificate", "model", "values"], document),
     **dict.fromkeys(["matrices", "matrix", "pattern", "points", "right_sketch", "sketch"], table),
     **dict.fromkeys(["data", "test"], instances),
     "program": program,
     "start": start,
+    "vary": axes,
     "targets": lambda name, targets: [program("program", target) for target in targets],
 }

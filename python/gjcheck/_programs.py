@@ -1,6 +1,6 @@
 """The commands on .gj programs and on certificates."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Literal, Unpack
 
 from ._given import call
@@ -42,6 +42,7 @@ def analyze(program: Program, **options: Unpack[AnalyzeOptions]) -> Result:
 
 class ProveOptions(Constants, Accuracy, Page, Latex, total=False):
     at: Mapping[str, Number]
+    certificate: FilePath
 
 
 @command
@@ -91,8 +92,13 @@ class SweepOptions(Constants, Accuracy, Sizes, Page, total=False):
 
 
 @command
-def sweep(program: Program, *, vary: Mapping[str, Span], **options: Unpack[SweepOptions]) -> Result:
-    """Analyses a program, or an algorithm such as "scw", at each size of `vary={"n": (2, 8)}`, in `rows`."""
+def sweep(
+    program: Program, *, vary: Mapping[str, Span | Iterable[int]], **options: Unpack[SweepOptions]
+) -> Result:
+    """Analyses a program, or an algorithm such as "scw", at several sizes, and gives `rows`.
+
+    `vary={"n": (2, 8)}` takes each n from 2 to 8, and `vary={"n": [2, 8]}` only those two.
+    """
     return call("sweep", options, program=program, vary=vary)
 
 

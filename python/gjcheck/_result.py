@@ -16,7 +16,7 @@ _FORMS = ("json", "status", "text", "html", "latex", "model", "certificate", "ma
 _FRACTION = re.compile(r"(-?\d+)(?:/(\d+))?")
 #: Under these keys a string that spells a fraction is a number. Elsewhere it may be a label or a formula.
 _EXACT_KEYS = frozenset(
-    """best bound case coefficients cost counterexample delta eps instances least_psi_tried left loss
+    """best best_piece between bound case coefficients cost counterexample delta eps instances least_psi_tried left loss
     loss_interval margin mse mse_lower optimal_loss points projector proxy_error proxy_loss psi range result
     results right start tau values""".split()
 )

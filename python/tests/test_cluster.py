@@ -1,10 +1,13 @@
 import os
+import pickle
 from fractions import Fraction
 from functools import partial
 
 import dask.array
+import dask.dataframe
 import gjcheck
 import numpy as np
+import pandas
 import pytest
 from distributed import Client, LocalCluster
 from gjcheck.sklearn import OAVI
@@ -35,6 +38,25 @@ def test_the_ideal_is_that_of_one_machine_and_is_certified(client):
     assert there.terms_ == here.terms_
     assert gjcheck.verify(there.certificate_, data=points).valid
     np.testing.assert_allclose(there.transform(spread).compute(), here.transform(points), atol=1e-9)
+
+
+def test_only_sums_are_gathered(client):
+    gathered = []
+
+    def recording(*arguments, **keywords):
+        gathered.append(client.get(*arguments, **keywords))
+        return gathered[-1]
+
+    points = dask.array.random.default_rng(0).uniform(size=(40_000, 2), chunks=(10_000, 2))
+    with dask.config.set(scheduler=recording):
+        assert OAVI(psi=0.01).fit(points).terms_ == ["1", "x1", "x2"]
+    assert gathered and len(pickle.dumps(gathered)) < points.nbytes / 20
+
+
+def test_a_data_frame_keeps_its_names(client):
+    frame = pandas.DataFrame(sphere(300), columns=["x", "y", "z"])
+    there = OAVI(psi=0.0005).fit(dask.dataframe.from_pandas(frame, npartitions=3))
+    assert list(there.get_feature_names_out()) == list(OAVI(psi=0.0005).fit(frame).get_feature_names_out())
 
 
 def test_a_tie_is_decided_exactly_on_the_workers(client):

@@ -68,7 +68,7 @@ SAME = {
     ),
     "show projection": lambda: gjcheck.show("projection"),
     f"sweep {MINIMUM} --vary t=2..4": lambda: gjcheck.sweep(MINIMUM, vary={"t": range(2, 5)}),
-    "sweep amg --n=3 --m=1 --vary q=1..2": lambda: gjcheck.sweep("amg", n=3, m=1, vary={"q": (1, 2)}),
+    "sweep amg --n=3 --m=1 --vary q=1,3": lambda: gjcheck.sweep("amg", n=3, m=1, vary={"q": [1, 3]}),
     "shatter scw --n=4 --m=2 --k=1": lambda: gjcheck.shatter("scw", n=4, m=2, k=1),
     "scw --n=3 --m=2 --k=1 --instances=2": lambda: gjcheck.scw(n=3, m=2, k=1, instances=2),
     "butterfly --n=2 --m=1 --k=1 --instances=2": lambda: gjcheck.butterfly(n=2, m=1, k=1, instances=2),

@@ -59,6 +59,7 @@ def test_each_form_of_a_matrix(form):
     assert gjcheck.lra(matrix, k=1, sketch=np.eye(3)).loss == pytest.approx(0.1)
 
 
+@pytest.mark.filterwarnings("ignore:.*constant but for rounding")
 def test_a_frame_is_read_as_its_csv_file(tmp_path):
     random = np.random.default_rng(0)
     labels = ['# a, "b"', "c;d", "é f"]
@@ -110,7 +111,9 @@ def test_a_result_serves_as_a_model_and_as_a_certificate():
 
 
 def test_reports(tmp_path):
-    result = gjcheck.analyze(MINIMUM, html=tmp_path / "page.html", certificate=tmp_path / "bound.json")
+    result = gjcheck.analyze(
+        MINIMUM, set={"t": 4}, html=tmp_path / "page.html", certificate=tmp_path / "bound.json"
+    )
     assert (tmp_path / "page.html").read_text() == result.to_html()
     assert gjcheck.verify(tmp_path / "bound.json").valid
     for text in (str(result), result._repr_html_(), result.to_latex()):

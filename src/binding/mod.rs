@@ -31,6 +31,7 @@ pub fn call(command: &str, keywords: Keywords, hooks: &Hooks) -> Result<Answer> 
         "tune" => programs::tune,
         "verify" => programs::verify,
         "show" => programs::show,
+        "sweep" => programs::sweep,
         "shatter" => programs::shatter,
         "hunt" => programs::hunt,
         "project" => matrices::project,

@@ -3,12 +3,13 @@
 use super::given::{FromGiven, Given};
 use super::keywords::{Keywords, fill};
 use super::{Answer, Hooks};
+use crate::gj::sweep::Axis;
 use crate::gj::tuning::Within;
 use crate::io::{Input, write_whole};
 use crate::jobs::hunt::Target;
 use crate::jobs::shatter::Subject;
 use crate::jobs::tune::Start;
-use crate::jobs::{analyze, bound, hunt, program, prove, run, shatter, show, tune, verify};
+use crate::jobs::{analyze, bound, hunt, program, prove, run, shatter, show, sweep, tune, verify};
 use crate::refusal::{Refusal, Result};
 use crate::report::dot;
 use std::ffi::OsString;
@@ -42,8 +43,8 @@ pub fn prove(mut keywords: Keywords, hooks: &Hooks) -> Result<Answer> {
     let program::Options { file, settings, limits } = program(&mut keywords)?;
     let mut options =
         prove::Options { settings, limits, accuracy: keywords.accuracy()?, ..prove::Options::new(file) };
-    fill!(keywords, options => at);
-    keywords.page([&options.file], &[])?;
+    fill!(keywords, options => at, certificate);
+    keywords.page([&options.file], &[options.certificate.as_deref()])?;
     keywords.latex()?;
     keywords.run(|| prove::prove(&options, hooks))
 }
@@ -86,7 +87,15 @@ pub fn show(mut keywords: Keywords, _: &Hooks) -> Result<Answer> {
     keywords.run(|| show::show(&options))
 }
 
-//SWEEP
+pub fn sweep(mut keywords: Keywords, hooks: &Hooks) -> Result<Answer> {
+    let program::Options { file, settings, limits } = program(&mut keywords)?;
+    let mut options =
+        sweep::Options { settings, limits, ..sweep::Options::new(file, keywords.required("vary")?) };
+    (options.sizes, options.accuracy) = (keywords.sizes()?, keywords.accuracy()?);
+    fill!(keywords, options => source, accept_likely, max_sizes, seed);
+    keywords.page([&options.file], &[])?;
+    keywords.run(|| sweep::sweep(&options, hooks))
+}
 
 pub fn shatter(mut keywords: Keywords, hooks: &Hooks) -> Result<Answer> {
     let mut options = shatter::Options::new(keywords.required("program")?);
@@ -111,6 +120,12 @@ impl FromGiven for Subject {
         given
             .choice()
             .map_or_else(|| Input::from_given(given).map(Self::Program), |name| Ok(Self::Algorithm(name)))
+    }
+}
+
+impl FromGiven for Axis {
+    fn from_given(given: Given) -> Result<Self> {
+        given.assignment()?.parse().map_err(Refusal::input)
     }
 }
 

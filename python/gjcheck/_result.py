@@ -16,12 +16,12 @@ _FORMS = ("json", "status", "text", "html", "latex", "model", "certificate", "ma
 _FRACTION = re.compile(r"(-?\d+)(?:/(\d+))?")
 #: Under these keys a string that spells a fraction is a number. Elsewhere it may be a label or a formula.
 _EXACT_KEYS = frozenset(
-    """best best_piece between bound case coefficients cost counterexample delta eps instances least_psi_tried left loss
-    loss_interval margin mse mse_lower optimal_loss points projector proxy_error proxy_loss psi range result
-    results right start tau values""".split()
+    """best best_piece bound case coefficients cost counterexample delta eps fixed high instances
+    irrational_optimum least_psi_tried left loss loss_interval low margin mse mse_lower optimal_loss
+    points projector proxy_error proxy_loss psi range result results right start tau thresholds values""".split()
 )
 #: A list under an exact key is a vector or a matrix, except under these.
-_LIST_KEYS = frozenset({"loss_interval", "range", "results"})
+_LIST_KEYS = frozenset({"best_piece", "between", "loss_interval", "range", "results"})
 _FLOAT_MATRIX_KEYS = frozenset({"features", "scores"})
 
 

@@ -14,6 +14,8 @@ pub fn judge(
 ) -> Vec<ClaimForAllSizes> {
     let judged = |claim: &Claim| {
         let formula = match claim.measure {
+            // The theorem of any other program measures what its tests were rewritten to, without their guards.
+            _ if !theorem.is_rational() => None,
             Measure::PredicateDegree => Some(&theorem.predicate_degree),
             Measure::Predicates => theorem.predicates.as_ref(),
             Measure::Degree => None,

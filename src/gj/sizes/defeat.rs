@@ -1,6 +1,7 @@
 //! Why no bound was found, traced back to the variable and the loop at fault.
 
 use super::degrees::{Degrees, Variant};
+use super::functions::Question;
 use super::graph::{LoopId, NodeId, Op, closure};
 use super::measures::{Measures, Quantity};
 use super::theorem::Quote;
@@ -16,20 +17,22 @@ pub enum Defeat {
     },
     /// A value that serves as an integer has no range.
     Range(Quote),
+    /// An eigenvalue is not smooth, so formula C cannot take it.
+    NoFormula(Quote),
     TooLong,
 }
 
 impl Defeat {
-    pub fn of_degree(test: NodeId, measures: &Measures, degrees: &Degrees) -> Self {
+    pub fn of_degree(question: &Question, measures: &Measures, degrees: &Degrees) -> Self {
         let graph = measures.graph;
         let is_unbounded = |&id: &NodeId| !degrees.of(&[id], Variant::BothSides).is_bounded();
-        let sides = graph[test].operands.iter().copied().filter(is_unbounded);
+        let sides = question.sides.iter().chain(&question.cone).copied().filter(is_unbounded);
         let unbounded = closure(sides, |id| graph[id].inflows().iter().copied().filter(is_unbounded));
         let Some(&first) = unbounded.iter().min() else { return Self::TooLong };
         let mut needed = Vec::new();
         for &id in &unbounded {
             match graph[id].op {
-                Op::Power => needed
+                Op::Power | Op::Powers => needed
                     .extend([Quantity::Above, Quantity::Below].map(|side| (graph[id].operands[1], side))),
                 Op::Det | Op::Inverse => needed.push((graph[id].operands[0], Quantity::Rows)),
                 Op::Carried(repeat) => needed.push((graph[repeat].pass, Quantity::Above)),
@@ -96,12 +99,23 @@ impl Defeat {
                 Some(value.line),
                 "keep known integers apart from parameters and inputs, and compute them with `+`, `-`, `*` and `//`",
             ),
+            Self::NoFormula(eigenvalue) => return no_formula(&eigenvalue, source),
             Self::TooLong => ("a formula grows too long".into(), None, "write repeated text as a loop"),
         };
         let help: Message = message![advice, "; or fix sizes with ", setting("set"), ", or analyse one size"];
         let refusal = Refusal::limit(format!("no bound for all sizes was found: {reason}")).with_help(help);
         refusal.at(Place::File { name: source.name.clone(), line })
     }
+}
+
+fn no_formula(eigenvalue: &Quote, source: &Source) -> Refusal {
+    let reason = format!(
+        "no bound for all sizes was found: no formula covers the eigenvalue {} together with `exp`, `log` or a real power of a parameter",
+        named(eigenvalue)
+    );
+    Refusal::limit(reason)
+        .with_help("make each exponential or logarithm a parameter of its own, or compare without it")
+        .at(Place::File { name: source.name.clone(), line: Some(eigenvalue.line) })
 }
 
 fn named(Quote { text, function, .. }: &Quote) -> String {

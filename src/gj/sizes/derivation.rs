@@ -4,11 +4,13 @@ use super::counting::{Counting, FactId, Rule, Vertex};
 use super::defeat::Defeat;
 use super::degrees::Degrees;
 use super::evidence::Evidence;
+use super::functions::{Calls, Formula, Reading, chain_bits};
 use super::graph::{LoopId, NodeId, closure};
 use super::measures::Measures;
-use super::rounds::{Planner, Stretch, TestDegree};
+use super::rounds::{Planner, Stretch};
 use super::size::{Probe, Size};
-use super::theorem::{CountedTest, CutValue, NamedLoop, Round, Theorem, ValueRule};
+use super::test_degree::{Measuring, TestDegree};
+use super::theorem::{CountedTest, CutValue, NamedLoop, NewParameter, Round, Theorem, ValueRule};
 use std::collections::BTreeMap;
 
 /// At least 8e. See [`dimension`].
@@ -21,29 +23,56 @@ pub struct Derivation {
     pub evidence: Evidence,
     /// The position among the globals of each parameter that a test may depend on.
     pub tested_parameters: Vec<usize>,
+    /// How many parameters the changes of parameter have added to those.
+    pub new_parameters: Size,
 }
 
 struct Deriving<'a> {
+    reading: &'a Reading,
+    formula: Formula,
     measures: &'a Measures<'a>,
     tests: &'a BTreeMap<NodeId, TestDegree>,
 }
 
-/// The theorem whose bound is about the least at `probe`.
-pub fn derive(measures: &Measures, degrees: &Degrees, probe: &Probe) -> Result<Derivation, Defeat> {
-    let graph = measures.graph;
-    let counted = graph.ids().filter(|&id| measures.flows.is_counted(&graph[id]));
-    let tests: BTreeMap<NodeId, TestDegree> =
-        counted.map(|test| (test, TestDegree::of(test, measures, degrees, probe))).collect();
-    if let Some((&test, _)) = tests.iter().find(|(_, test)| !test.degree.is_bounded()) {
-        return Err(Defeat::of_degree(test, measures, degrees));
-    }
-    let sides = tests.keys().flat_map(|&test| graph[test].operands.iter().copied());
+/// The parameters that a test may depend on: the declared ones with their positions, and the new ones.
+fn tested_parameters(reading: &Reading) -> (Vec<(NodeId, usize)>, Vec<NodeId>) {
+    let graph = &reading.graph;
+    let sides = reading.questions.keys().flat_map(|&test| graph[test].operands.iter().copied());
     let tested = closure(sides, |id| graph[id].inflows().iter().copied());
-    let (parameters, tested_parameters): (Vec<NodeId>, _) =
-        graph.parameters.iter().copied().filter(|(id, _)| tested.contains(id)).unzip();
-    if let Some(&parameter) = parameters.iter().find(|&&parameter| !measures.cells(parameter).is_bounded()) {
+    (
+        graph.parameters.iter().copied().filter(|(id, _)| tested.contains(id)).collect(),
+        reading.new_parameters.iter().copied().filter(|id| tested.contains(id)).collect(),
+    )
+}
+
+fn measured_tests(reading: &Reading, measuring: &Measuring) -> Result<BTreeMap<NodeId, TestDegree>, Defeat> {
+    let measured = reading.questions.iter().map(|(&id, question)| match measuring.test(id, question) {
+        test if !test.degree.is_bounded() => {
+            Err(Defeat::of_degree(question, measuring.measures, measuring.degrees))
+        }
+        test if !test.calls.total().is_bounded() => Err(Defeat::of_count(id, measuring.measures)),
+        test => Ok((id, test)),
+    });
+    measured.collect()
+}
+
+/// The theorem whose bound is about the least at `probe`. `measures` are those of the reading's graph.
+pub fn derive(
+    reading: &Reading,
+    measures: &Measures,
+    degrees: &Degrees,
+    probe: &Probe,
+) -> Result<Derivation, Defeat> {
+    let (graph, (declared, new)) = (measures.graph, tested_parameters(reading));
+    let (declared, tested_parameters): (Vec<NodeId>, _) = declared.into_iter().unzip();
+    if let Some(&parameter) = declared.iter().chain(&new).find(|&&id| !measures.cells(id).is_bounded()) {
         return Err(Defeat::of_size(parameter, measures));
     }
+    let cells = |nodes: &[NodeId]| Size::sum(nodes.iter().map(|&id| measures.cells(id)));
+    let parameters = cells(&declared).plus(&cells(&new));
+    let formula = Formula::least(reading.questions.values(), &parameters, measures, degrees)?;
+    let tests =
+        measured_tests(reading, &Measuring { measures, degrees, probe, formula, parameters: &parameters })?;
     let mut planner = Planner::new(measures, probe, &tests);
     let whole = planner.whole();
     let rounds = if tests.is_empty() { None } else { planner.better_than(&whole) };
@@ -51,34 +80,45 @@ pub fn derive(measures: &Measures, degrees: &Degrees, probe: &Probe) -> Result<D
         let test = whole.tests.iter().find(|&&test| whole.counting.predicates(test).is_none());
         return Err(test.map_or(Defeat::TooLong, |&test| Defeat::of_count(test, measures)));
     }
-    let (deriving, whole) =
-        (Deriving { measures, tests: &tests }, Some(&whole).filter(|whole| whole.is_bounded()));
-    let theorem = deriving.theorem(&parameters, whole, rounds.as_deref()).ok_or(Defeat::TooLong)?;
+    let (deriving, whole) = (
+        Deriving { reading, formula, measures, tests: &tests },
+        Some(&whole).filter(|whole| whole.is_bounded()),
+    );
+    let theorem = deriving.theorem(parameters, whole, rounds.as_deref()).ok_or(Defeat::TooLong)?;
     let whole = whole.filter(|_| theorem.predicates.is_some());
     Ok(Derivation {
-        evidence: Evidence::new(graph, &tests, whole, rounds.as_deref()),
+        evidence: Evidence::new(graph, &reading.choices, &tests, whole, rounds.as_deref()),
         theorem,
         tested_parameters,
+        new_parameters: cells(&new),
     })
 }
 
 /// By Warren's theorem, R_j rounds of c_j cuts of degree d_j give at most Π (4e d_j c_j s / n)^(n R_j)
 /// patterns on s ≥ n instances. That is less than 2^s once s is above 2 n Σ R_j log₂(4e d_j c_j R).
-fn dimension(parameters: &Size, rounds: &[Round]) -> Size {
+///
+/// Formula C is at most the same count for hyperplanes, times a factor that does not grow with s. Twice the
+/// logarithm of each round's factor is added.
+fn dimension(formula: Formula, parameters: &Size, rounds: &[Round]) -> Size {
     let all = Size::sum(rounds.iter().map(|round| round.count.clone())).bracketed();
     let bits = rounds.iter().map(|round| {
-        let factors =
-            [Size::of(WARREN_FACTOR), round.cut_degree.bracketed(), round.cuts.bracketed(), all.clone()];
+        let degree = if formula == Formula::Chain { Size::of(1) } else { round.cut_degree.bracketed() };
+        let factors = [Size::of(WARREN_FACTOR), degree, round.cuts.bracketed(), all.clone()];
         round.count.bracketed().times(&Size::product(factors).log2())
     });
+    let of_chains = rounds
+        .iter()
+        .filter(|_| formula == Formula::Chain)
+        .map(|round| round.count.bracketed().times(&chain_bits(parameters, &round.cut_degree, &round.calls)));
     Size::product([Size::of(2), parameters.bracketed(), Size::sum(bits).bracketed()])
+        .plus(&Size::sum(of_chains))
 }
 
 impl Deriving<'_> {
     /// `None` if a formula is too long.
     fn theorem(
         &self,
-        parameters: &[NodeId],
+        parameters: Size,
         whole: Option<&Stretch>,
         rounds: Option<&[Stretch]>,
     ) -> Option<Theorem> {
@@ -89,14 +129,19 @@ impl Deriving<'_> {
             None => vec![whole?],
         };
         rounds.retain(|round| !round.tests.is_empty());
-        let parameters = Size::sum(parameters.iter().map(|&parameter| self.measures.cells(parameter)));
         let predicate_degree = Size::join_all(self.tests.values().map(|test| test.degree.clone()));
-        let dimension = dimension(&parameters, &rounds);
+        let dimension = dimension(self.formula, &parameters, &rounds);
         let is_bounded = [&parameters, &predicate_degree, &dimension].iter().all(|size| size.is_bounded());
         let (letters, claims, carried) = Default::default();
+        let new_parameters = self.reading.choices.changes.iter().map(|change| NewParameter {
+            quote: self.measures.graph.quote(change.node),
+            is_reciprocal: change.is_reciprocal,
+        });
         is_bounded.then_some(Theorem {
             letters,
             parameters,
+            new_parameters: new_parameters.collect(),
+            formula: self.formula,
             predicate_degree,
             predicates,
             rounds,
@@ -118,8 +163,9 @@ impl Deriving<'_> {
             each_pass_of,
             predicate_degree: Size::join_all(degrees().map(|test| test.degree.clone())),
             predicates: Size::sum(tests.iter().map(|test| test.predicates.clone())),
-            cuts: Size::sum(degrees().zip(&tests).map(|(degree, test)| degree.cuts(&test.predicates))),
-            cut_degree: Size::join_all(degrees().map(TestDegree::cut_degree)),
+            cuts: Size::sum(tests.iter().map(|test| test.cuts.clone())),
+            cut_degree: Size::join_all(degrees().map(|test| test.cut_degree.clone())),
+            calls: Calls::covering(degrees().map(|test| &test.calls)),
             tests,
         };
         [&round.count, &round.predicate_degree, &round.predicates]
@@ -145,6 +191,10 @@ impl Deriving<'_> {
             predicates: fact.bound.clone(),
             is_equality: degree.is_equality,
             divides: degree.divides,
+            rewrites: self.reading.questions[&test].rewrites.clone(),
+            calls: degree.calls.clone(),
+            cuts: degree.cuts(&fact.bound),
+            cut_degree: degree.cut_degree.clone(),
             cut: fact.cut.iter().map(|&(vertex, values)| self.cut_value(vertex, values, counting)).collect(),
         })
     }

@@ -2,19 +2,42 @@
 
 use super::counting::Rule;
 use super::degrees::Variant;
+use super::functions::{Choices, Tally, Terms};
 use super::graph::{Graph, NodeId};
-use super::rounds::{Stretch, TestDegree};
+use super::rounds::Stretch;
+use super::test_degree::TestDegree;
 use serde::Serialize;
 use std::collections::BTreeMap;
 
 /// Nodes are named by their line, and their rank among the nodes of that line.
 #[derive(Clone, Debug, Serialize)]
 pub struct Evidence {
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    changes: Vec<Change>,
+    /// Whether sums of logarithms become products.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    products: bool,
+    /// How the calls are counted, for each test that has any.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    calls: BTreeMap<String, CallCount>,
     /// The variant that bounds each counted test's degree.
     degrees: BTreeMap<String, Variant>,
     /// The facts of the whole run as one round, if they bound its predicates.
     facts: Option<Vec<Fact>>,
     rounds: Option<Vec<Round>>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct Change {
+    node: String,
+    reciprocal: bool,
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct CallCount {
+    tally: Tally,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    terms: Option<Terms>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -41,13 +64,23 @@ struct Vertex {
 impl Evidence {
     pub(super) fn new(
         graph: &Graph,
+        choices: &Choices,
         tests: &BTreeMap<NodeId, TestDegree>,
         whole: Option<&Stretch>,
         rounds: Option<&[Stretch]>,
     ) -> Self {
         let round =
             |stretch: &Stretch| Round { start: graph.name(stretch.start), facts: facts(graph, stretch) };
+        let changes = choices.changes.iter();
+        let with_calls = tests.iter().filter(|(_, test)| !test.calls.is_none());
         Self {
+            changes: changes
+                .map(|change| Change { node: graph.name(change.node), reciprocal: change.is_reciprocal })
+                .collect(),
+            products: choices.multiplies,
+            calls: with_calls
+                .map(|(&id, test)| (graph.name(id), CallCount { tally: test.tally, terms: test.terms }))
+                .collect(),
             degrees: tests.iter().map(|(&test, degree)| (graph.name(test), degree.variant)).collect(),
             facts: whole.map(|whole| facts(graph, whole)),
             rounds: rounds.map(|rounds| rounds.iter().map(round).collect()),

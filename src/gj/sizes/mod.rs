@@ -9,6 +9,7 @@ mod defeat;
 mod degrees;
 mod derivation;
 mod evidence;
+mod functions;
 mod graph;
 mod hazards;
 mod induction;
@@ -19,11 +20,15 @@ pub mod order;
 mod proof;
 mod rounds;
 pub mod size;
+mod test_degree;
 mod theorem;
 mod work;
 
 pub use evidence::Evidence;
+pub use functions::{Calls, Formula, Rewrite};
 pub use numbers::Numbers;
 pub use proof::{Proof, Request, prove};
 pub use size::{Letter, Size, Sizes, Term};
-pub use theorem::{ClaimForAllSizes, CountedTest, CutValue, NamedLoop, Quote, Round, Theorem, ValueRule};
+pub use theorem::{
+    ClaimForAllSizes, CountedTest, CutValue, NamedLoop, NewParameter, Quote, Round, Theorem, ValueRule,
+};

@@ -1,9 +1,10 @@
 //! A theorem's numbers at given sizes.
 
 use super::derivation::Derivation;
+use super::functions::Formula;
 use super::size::Sizes;
 use super::theorem::{Round, Theorem};
-use crate::gj::bounds::{Accuracy, Cuts, Patterns, Samples};
+use crate::gj::bounds::{Accuracy, Chain, Cuts, Patterns, Samples};
 use crate::gj::interp::{Budget, Evaluator, Exact, Fault, Limits, Step, Value, run};
 use crate::gj::lang::program::{Function, GlobalKind};
 use crate::gj::lang::{Program, Role};
@@ -119,12 +120,19 @@ impl Numbers {
             || Refusal::limit("at these sizes the bound itself is past the limit of a million bits");
         let counts = constants.parameters()?;
         let parameters = match &counts {
-            Some(counts) => derivation.tested_parameters.iter().map(|&global| &counts[global]).sum(),
+            Some(counts) => {
+                derivation.tested_parameters.iter().map(|&global| &counts[global]).sum::<Natural>()
+                    + derivation.new_parameters.value(&sizes).ok_or_else(too_long)?
+            }
             None => theorem.parameters.value(&sizes).ok_or_else(too_long)?,
         };
         let by_formula = theorem.dimension.value_or_above(&sizes).ok_or_else(too_long)?;
         let patterns = theorem.rounds.iter().try_fold(Patterns::one(), |patterns, round| {
-            let of_one = Patterns::of(parameters.clone(), cuts(round, &sizes)?);
+            let of_one = match theorem.formula {
+                Formula::Chain => Patterns::of_chain(parameters.clone(), &chain(round, &sizes)?),
+                // With one parameter, a cut's zeros count as a polynomial's degree does.
+                _ => Patterns::of(parameters.clone(), cuts(round, &sizes)?),
+            };
             Some(patterns.times(of_one.power(round.count.value(&sizes)?)))
         });
         Ok(Self {
@@ -160,8 +168,16 @@ fn letters_values(theorem: &Theorem, constants: &Constants) -> Result<Sizes> {
 fn cuts(round: &Round, sizes: &Sizes) -> Option<Cuts> {
     let mut cuts = Cuts::default();
     for test in &round.tests {
-        let degree = test.predicate_degree.value(sizes)? << u8::from(test.divides);
-        cuts.add(degree, test.predicates.value(sizes)? << u8::from(test.is_equality));
+        cuts.add(test.cut_degree.value(sizes)?, test.cuts.value(sizes)?);
     }
     Some(cuts)
+}
+
+fn chain(round: &Round, sizes: &Sizes) -> Option<Chain> {
+    Some(Chain {
+        cuts: round.cuts.value(sizes)?,
+        degree: round.cut_degree.value(sizes)?,
+        exponentials: round.calls.exponentials.value(sizes)?,
+        roots: round.calls.roots.value(sizes)?,
+    })
 }

@@ -5,6 +5,7 @@ use super::claims::judge;
 use super::degrees::Degrees;
 use super::derivation::{Derivation, derive};
 use super::evidence::Evidence;
+use super::functions::{Choices, Readings};
 use super::graph::{Flows, translate};
 use super::hazards::hazards;
 use super::measures::Measures;
@@ -127,7 +128,60 @@ fn is_clearly_less(a: &Natural, b: &Natural) -> bool {
     a * Natural::from(10u8) < b * Natural::from(9u8)
 }
 
-/// The theorem for large sizes, and then, if sizes were asked for, the one for those.
+/// The sizes at which a search looks for the least bound.
+struct Probes<'p> {
+    large: &'p Probe,
+    /// Those that were asked for, if any were.
+    given: Option<&'p Probe>,
+}
+
+impl Probes<'_> {
+    /// The theorem that is the least at large sizes, and then those that may beat it at the given ones. If every
+    /// reading is defeated, the refusal is that of the program as it is written.
+    fn derivations(&self, readings: &Readings, source: &Source, work: &Work) -> Result<Vec<Derivation>> {
+        let (mut for_large, mut for_given, mut refusal) = (Vec::new(), Vec::new(), None);
+        for choices in readings.choices() {
+            if !for_large.is_empty() && work.is_scarce() {
+                break;
+            }
+            match self.of_reading(readings, choices, source, work) {
+                Ok((large, given)) => {
+                    for_large.push(large);
+                    for_given.extend(given);
+                }
+                Err(failure) => refusal = refusal.or(Some(failure)),
+            }
+        }
+        let bits = |derivation: &Derivation| derivation.theorem.dimension.rough_bits(self.large);
+        for_large.sort_by(|a, b| bits(a).total_cmp(&bits(b)));
+        for_large.truncate(if self.given.is_some() { usize::MAX } else { 1 });
+        match refusal {
+            Some(refusal) if for_large.is_empty() => Err(refusal),
+            _ => Ok([for_large, for_given].concat()),
+        }
+    }
+
+    fn of_reading(
+        &self,
+        readings: &Readings,
+        choices: Choices,
+        source: &Source,
+        work: &Work,
+    ) -> Result<(Derivation, Option<Derivation>)> {
+        let reading = readings.read(choices)?;
+        let flows = Flows::of(&reading.graph);
+        let measures = Measures::new(&reading.graph, &flows, work);
+        let degrees = Degrees::new(&measures);
+        let for_large = derive(&reading, &measures, &degrees, self.large);
+        work.check()?;
+        let for_large = for_large.map_err(|defeat| defeat.refusal(source))?;
+        let given = self.given.filter(|_| !work.is_scarce());
+        let for_given = given.and_then(|given| derive(&reading, &measures, &degrees, given).ok());
+        Ok((for_large, for_given.filter(|_| work.check().is_ok())))
+    }
+}
+
+/// The theorem for large sizes, and then, if sizes were asked for, those that may be better at them.
 fn derivations(
     source: &Source,
     request: &Request,
@@ -137,20 +191,14 @@ fn derivations(
     let (file, work) = (lang::parse(source, request.limits.depth)?, Work::new(hooks));
     let letters: Vec<String> = sizes.iter().map(|(name, _)| name.clone()).collect();
     let graph = translate(&file, &source.text, &letters, &request.fixed, &work)?;
-    let flows = Flows::of(&graph);
-    let measures = Measures::new(&graph, &flows, &work);
-    let degrees = Degrees::new(&measures);
+    let readings = Readings::new(graph, &work);
     let given: Probe = sizes.iter().map(|(name, value)| (name.clone(), rough_log2(value))).collect();
     // 256 (v + 1)², which keeps the order of the sizes and spreads them out.
     let enlarged = |bits: f64| 8.0 + 2.0 * (bits.exp2().min(LARGEST_DISTINCT_SIZE) + 1.0).log2();
     let large: Probe = given.iter().map(|(name, &bits)| (name.clone(), enlarged(bits))).collect();
-    let for_large = derive(&measures, &degrees, &large);
-    work.check()?;
-    let mut found = vec![for_large.map_err(|defeat| defeat.refusal(source))?];
-    if !request.at.is_empty() && !work.is_scarce() {
-        found.extend(derive(&measures, &degrees, &given).ok().filter(|_| work.check().is_ok()));
-        hooks.check()?;
-    }
+    let probes = Probes { large: &large, given: Some(&given).filter(|_| !request.at.is_empty()) };
+    let mut found = probes.derivations(&readings, source, &work)?;
+    hooks.check()?;
     for Derivation { theorem, .. } in &mut found {
         theorem.letters.clone_from(&letters);
         theorem.carried = carried_degrees(&measures, &degrees, &large);

@@ -4,10 +4,10 @@
 //! every loop around that place begins one too.
 
 use super::counting::Counting;
-use super::degrees::{Degrees, Variant};
-use super::graph::{LoopId, NodeId, Op, ZERO};
+use super::graph::{LoopId, NodeId, ZERO};
 use super::measures::Measures;
-use super::size::{Probe, Size};
+use super::size::Probe;
+use super::test_degree::TestDegree;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -18,40 +18,6 @@ const MAX_STARTS_IN_A_BLOCK: usize = 12;
 const FIRST_OVERHEAD: f64 = 7.0;
 /// A theorem with rounds is harder to read, so they must bring the estimate down to this share.
 const WORTHWHILE_SHARE: f64 = 0.9;
-
-/// What is known of a counted test, whatever its round.
-pub struct TestDegree {
-    pub variant: Variant,
-    pub degree: Size,
-    pub is_equality: bool,
-    pub divides: bool,
-}
-
-impl TestDegree {
-    pub fn of(test: NodeId, measures: &Measures, degrees: &Degrees, probe: &Probe) -> Self {
-        let (sides, op) = (&measures.graph[test].operands, &measures.graph[test].op);
-        let [first, others @ ..] = [Variant::BothSides, Variant::OneSide, Variant::EachEntry]
-            .map(|variant| (variant, degrees.of(sides, variant)));
-        let (variant, degree) = others.into_iter().fold(first, |least, other| {
-            if other.1.rough_bits(probe) < least.1.rough_bits(probe) { other } else { least }
-        });
-        Self {
-            variant,
-            degree,
-            is_equality: *op == Op::Test { is_equality: true },
-            divides: degrees.divides(sides),
-        }
-    }
-
-    /// The sign of a quotient is that of its numerator times its denominator.
-    pub fn cut_degree(&self) -> Size {
-        self.degree.times(&Size::of(1 + usize::from(self.divides))).join(&Size::of(1))
-    }
-
-    pub fn cuts(&self, predicates: &Size) -> Size {
-        predicates.times(&Size::of(1 + usize::from(self.is_equality)))
-    }
-}
 
 /// One round, in each pass of the loops around its start.
 #[derive(Clone)]
@@ -133,8 +99,7 @@ impl<'a> Planner<'a> {
         });
         let cut_bits =
             cuts.reduce(|a, b| a.max(b) + (1.0 + (-(a - b).abs()).exp2()).log2().min(1.0)).unwrap_or(0.0);
-        let degree_bits =
-            tests.iter().map(|test| self.tests[test].cut_degree().rough_bits(probe)).fold(0.0, f64::max);
+        let degree_bits = tests.iter().map(|test| self.tests[test].bits).fold(0.0, f64::max);
         measures.work.spend(tests.len());
         let loops = measures.graph.nest(measures.graph[start].site);
         let visits = loops.into_iter().map(|id| measures.passes(id).rough_value(probe).max(1.0)).product();

@@ -1,5 +1,6 @@
 //! What the analysis proves, and why. Every size in it is bounded.
 
+use super::functions::{Calls, Formula, Rewrite};
 use super::size::Size;
 use crate::gj::lang::Measure;
 use serde::Serialize;
@@ -11,14 +12,19 @@ pub struct Theorem {
     pub letters: Vec<String>,
     /// n: the parameters that a test may depend on.
     pub parameters: Size,
-    /// Δ: the degree of every predicate.
+    /// Expressions in the parameters that stand for parameters themselves. n counts them.
+    pub new_parameters: Vec<NewParameter>,
+    /// What counts the patterns of a round.
+    pub formula: Formula,
+    /// Δ: the degree of every predicate. Where it holds calls, it is the weight that [`CountedTest`] describes.
     pub predicate_degree: Size,
     /// P: the predicates that one instance can meet, without rounds.
     pub predicates: Option<Size>,
     /// What the dimension rests on, in the order of the text. Empty if no test is counted.
     pub rounds: Vec<Round>,
     /// At least the pseudo-dimension: 2 n Σ R_j ⌊log₂(22 d_j c_j R)⌋, for the `count` R_j, `cut_degree`
-    /// d_j and `cuts` c_j of each of `rounds`, and R = Σ R_j.
+    /// d_j and `cuts` c_j of each of `rounds`, and R = Σ R_j. Formula C puts 1 for d_j, and adds
+    /// Σ R_j (r² + 2 L ⌊log₂ 4d_j⌋ + 2 r ⌊log₂ 4Ld_j⌋), with each round's r = nq and L = 2n (1 + q + ρ).
     pub dimension: Size,
     pub claims: Vec<ClaimForAllSizes>,
     /// The degrees of the variables that loops carry into tests. They explain the proof, and are no part of it.
@@ -31,9 +37,24 @@ impl Theorem {
         self.rounds.len() > 1 || self.rounds.iter().any(|round| !round.each_pass_of.is_empty())
     }
 
+    /// Whether every test is taken as it is written, and compares rational functions of the declared parameters.
+    pub fn is_rational(&self) -> bool {
+        self.formula == Formula::Polynomials
+            && self.new_parameters.is_empty()
+            && self.tests().all(|test| test.rewrites.is_empty())
+    }
+
     pub fn tests(&self) -> impl Iterator<Item = &CountedTest> {
         self.rounds.iter().flat_map(|round| &round.tests)
     }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct NewParameter {
+    #[serde(flatten)]
+    pub quote: Quote,
+    /// The parameter is 1 over the quoted value.
+    pub is_reciprocal: bool,
 }
 
 /// A stretch of the text, each visit to which is one round. Its measures take the outcomes of all
@@ -51,6 +72,8 @@ pub struct Round {
     /// The cuts of the parameter space that its predicates make, and their degree.
     pub cuts: Size,
     pub cut_degree: Size,
+    #[serde(skip_serializing_if = "Calls::is_none")]
+    pub calls: Calls,
     #[serde(skip)]
     pub tests: Vec<CountedTest>,
 }
@@ -81,6 +104,11 @@ pub struct CountedTest {
     pub quote: Quote,
     /// It is the comparison of the returned loss with a threshold, which the text does not show.
     pub is_loss: bool,
+    /// What replaced its operands before the rest was measured, in order.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub rewrites: Vec<Rewrite>,
+    /// An exponential or a logarithm has degree 1, and a root or an eigenvalue has its weight. The degrees of
+    /// their arguments are covered too.
     pub predicate_degree: Size,
     /// The product of the costs in `cut`.
     pub predicates: Size,
@@ -88,6 +116,12 @@ pub struct CountedTest {
     pub is_equality: bool,
     /// Whether a parameter may stand in a denominator, which doubles the degree of those cuts.
     pub divides: bool,
+    #[serde(skip_serializing_if = "Calls::is_none")]
+    pub calls: Calls,
+    /// The cuts of the parameter space that its predicates and the guards of their calls make.
+    pub cuts: Size,
+    /// Their degree with its sheets, their number of zeros under formula B, or the d of formula C.
+    pub cut_degree: Size,
     /// Values from which its operands can be recomputed without the parameters.
     pub cut: Vec<CutValue>,
 }

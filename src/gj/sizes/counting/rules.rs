@@ -40,7 +40,10 @@ impl Counting<'_> {
         let is_made =
             !is_whole_copy && !matches!(node.op, Op::Test { .. } | Op::Pass(_) | Op::Stop(_) | Op::Took(_));
         let is_sum = !flows.is_integer(id) && flows.summands(node).is_some();
-        let is_entrywise = matches!(node.op, Op::Add | Op::Subtract | Op::Multiply | Op::Divide | Op::Negate);
+        let is_entrywise = matches!(
+            node.op,
+            Op::Add | Op::Subtract | Op::Multiply | Op::Divide | Op::Negate | Op::Exp | Op::Log | Op::Root
+        );
         let rules: &[(Rule, bool)] = match (count, &node.op) {
             (Count::Operands, _) => &[(Rule::Cut, true)],
             (Count::Values, _) if flows.is_boolean(id) => &[(Rule::Boolean, true)],

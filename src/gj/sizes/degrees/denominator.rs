@@ -4,13 +4,14 @@
 
 use crate::gj::sizes::graph::{LoopId, NodeId};
 use crate::gj::sizes::size::Size;
+use crate::numeric::Natural;
 use std::collections::BTreeMap;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Origin {
     /// The polynomial 1, of weight 1.
     One,
-    /// A divisor times its denominator.
+    /// A divisor times its denominator; for a matrix, the product of these over its entries.
     Divisor(NodeId),
     /// The determinant of a matrix times its denominator.
     Determinant(NodeId),
@@ -88,6 +89,11 @@ impl Denominator {
 
     pub fn power(&self, exponent: &Size) -> Self {
         Self::of(self.0.iter().map(|(atom, own)| (atom.clone(), own.times(exponent))))
+    }
+
+    /// One whose k-th power is a multiple of it.
+    pub fn root(&self, k: &Natural) -> Self {
+        Self::of(self.0.iter().map(|(atom, own)| (atom.clone(), own.share(k))))
     }
 
     /// What `other` must be multiplied by to be a multiple of it.

@@ -6,6 +6,7 @@ use super::graph::{LoopId, Node, NodeId, Op};
 use super::induction::{Group, Hypotheses, Scope};
 use super::measures::{Measures, Quantity, RULE_STEPS, grown};
 use super::size::{Letter, Size};
+use crate::numeric::Natural;
 use denominator::{Atom, Denominator, Origin};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
@@ -40,7 +41,9 @@ impl<'a> Degrees<'a> {
         let divided = measures.graph.spread(Node::inflows, |node| match node.op {
             Op::Divide => is_learned(node, 1),
             Op::Inverse => is_learned(node, 0),
-            Op::Power => is_learned(node, 0) && !measures.of(node.operands[1], Quantity::Below).is_zero(),
+            Op::Power | Op::Powers => {
+                is_learned(node, 0) && !measures.of(node.operands[1], Quantity::Below).is_zero()
+            }
             _ => false,
         });
         let denominators = |variant: Variant| Denominators {
@@ -117,7 +120,19 @@ impl Denominators<'_> {
         let divisor =
             |at: usize| Denominator::atom(Origin::Divisor(x[at]), d[at].weight(), graph[x[at]].home);
         match graph[node].op {
-            Op::Parameter => Denominator::atom(Origin::One, Size::of(1), None),
+            Op::Parameter | Op::Exp | Op::Log => Denominator::atom(Origin::One, Size::of(1), None),
+            Op::Root => match graph.number(x[1]).and_then(|k| Natural::try_from(k).ok()) {
+                Some(k) if k > 0 => d[0].root(&k),
+                _ => d[0].clone(),
+            },
+            Op::Powers => {
+                let weight = d[0].weight().times(&measures.cells(x[0]));
+                let numerators = Denominator::atom(Origin::Divisor(x[0]), weight, graph[x[0]].home);
+                let raised = d[0].power(&measures.of(x[1], Quantity::Above));
+                raised
+                    .join(&numerators.power(&measures.of(x[1], Quantity::Below)))
+                    .power(&measures.terms(node))
+            }
             Op::Multiply | Op::MatrixProduct | Op::Dot => d[0].times(&d[1]),
             Op::Sumsq => d[0].times(&d[0]),
             Op::Det => d[0].power(&measures.of(x[0], Quantity::Rows)),

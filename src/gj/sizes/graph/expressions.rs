@@ -124,7 +124,7 @@ impl<'f> Translation<'f> {
             return self.inline(function, self.source, &arguments);
         }
         if let Some((builtin, _)) = Builtin::named(&name.text) {
-            return self.builtin(builtin, arguments);
+            return Ok(self.builtin(builtin, arguments));
         }
         let function = library::function(&name.text, arguments.len())
             .ok_or_else(|| Refusal::input(format!("there is no function `{}`", name.text)))?;
@@ -142,13 +142,13 @@ impl<'f> Translation<'f> {
         result
     }
 
-    fn builtin(&mut self, builtin: Builtin, mut arguments: Vec<NodeId>) -> Result<NodeId> {
+    fn builtin(&mut self, builtin: Builtin, mut arguments: Vec<NodeId>) -> NodeId {
         if matches!(builtin, Builtin::Zeros | Builtin::Ones) {
             arguments.resize(2, ONE);
         }
         let op = match builtin {
-            Builtin::Rows => return Ok(self.extent(arguments[0], 0)),
-            Builtin::Cols => return Ok(self.extent(arguments[0], 1)),
+            Builtin::Rows => return self.extent(arguments[0], 0),
+            Builtin::Cols => return self.extent(arguments[0], 1),
             Builtin::Zeros => Op::Zeros,
             Builtin::Ones => Op::Ones,
             Builtin::Identity => Op::Identity,
@@ -164,10 +164,15 @@ impl<'f> Translation<'f> {
             Builtin::Log2 => Op::Log2,
             Builtin::Det => Op::Det,
             Builtin::Inverse => Op::Inverse,
-            Builtin::Sqrt | Builtin::Root | Builtin::Exp | Builtin::Log | Builtin::Eigenvalue => {
-                return Err(Refusal::input("a proof for all sizes covers only rational arithmetic"));
+            Builtin::Sqrt => {
+                arguments.push(self.make(Op::Number(2.into()), &[]));
+                Op::Root
             }
+            Builtin::Root => Op::Root,
+            Builtin::Exp => Op::Exp,
+            Builtin::Log => Op::Log,
+            Builtin::Eigenvalue => Op::Eigenvalue,
         };
-        Ok(self.make(op, &arguments))
+        self.make(op, &arguments)
     }
 }

@@ -29,7 +29,8 @@ impl Node {
                 &self.operands
             }
             Op::Trace | Op::Sum | Op::Sumsq | Op::Dot | Op::Det | Op::Inverse => &self.operands,
-            Op::Power => &self.operands[..1],
+            Op::Power => &self.operands,
+            Op::Exp | Op::Log | Op::Root | Op::Eigenvalue | Op::Powers => &self.operands[..1],
             _ => self.entry_sources().unwrap_or_default(),
         }
     }
@@ -47,7 +48,8 @@ impl Node {
     fn shape_sources(&self) -> &[NodeId] {
         match self.op {
             Op::Index => &self.operands[1..],
-            Op::Store => &self.operands[..1],
+            Op::Store | Op::Exp | Op::Log | Op::Root | Op::Converted => &self.operands[..1],
+            Op::Powers => &self.operands[2..],
             Op::Negate | Op::Add | Op::Subtract | Op::Multiply | Op::Divide => &self.operands,
             Op::MatrixProduct | Op::Transpose | Op::Inverse => &self.operands,
             _ => self.whole_sources().unwrap_or_default(),
@@ -89,7 +91,7 @@ impl Graph {
                 Op::Number(value) => *value >= 0,
                 Op::Letter(_) | Op::Pass(_) | Op::Rows | Op::Cols | Op::Log2 => true,
                 Op::Counter(_) | Op::Add | Op::Multiply => {
-                    node.operands.iter().all(|operand| known[operand.0])
+                    node.operands.iter().all(|operand| known.get(operand.0) == Some(&true))
                 }
                 _ => false,
             });
@@ -103,7 +105,8 @@ impl Flows {
         let not_negative = graph.plainly_not_negative();
         let is_whole = |id: &NodeId| graph.number(*id).is_some_and(|value| *value.denominator_ref() == 1);
         let makes_fraction = |node: &Node| match &node.op {
-            Op::Parameter | Op::Divide | Op::Inverse => true,
+            Op::Parameter | Op::Divide | Op::Inverse | Op::Converted => true,
+            Op::Exp | Op::Log | Op::Root | Op::Eigenvalue => true,
             Op::Number(value) => *value.denominator_ref() != 1,
             Op::Power => !not_negative[node.operands[1].0],
             Op::Input => node.operands.len() == 2 || !node.operands[2..].iter().all(is_whole),

@@ -2,6 +2,7 @@
 //!
 //! Certificates name nodes by the order in which they are made, so that order is part of their format.
 
+mod editing;
 mod entrywise;
 mod expressions;
 mod flows;
@@ -64,6 +65,18 @@ pub enum Op {
     Log2,
     Det,
     Inverse,
+    /// Entry by entry, as are the next two.
+    Exp,
+    Log,
+    /// Operands: the radicand, and the k of the k-th root.
+    Root,
+    /// Operands: the matrix, and the rank of the eigenvalue.
+    Eigenvalue,
+    /// Free values that a rewrite has worked out, in the shape of its operand.
+    Converted,
+    /// The exponential of a whole combination. Operands: a matrix, exponents, and the combination, whose shape
+    /// it has. Each entry is a product of powers of the matrix's entries, one for each term of the combination.
+    Powers,
     List,
     /// The vector of the indices from the first operand up to the second.
     Span,
@@ -96,6 +109,7 @@ pub enum Op {
     Last,
 }
 
+#[derive(Clone)]
 pub struct Node {
     pub op: Op,
     pub operands: Vec<NodeId>,
@@ -109,6 +123,7 @@ pub struct Node {
     shape: shapes::Shape,
 }
 
+#[derive(Clone)]
 pub struct Loop {
     pub parent: Option<LoopId>,
     /// The number of loops around it.
@@ -122,10 +137,12 @@ pub struct Loop {
     pub exit_conditions: Vec<NodeId>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Graph {
     nodes: Vec<Node>,
     loops: Vec<Loop>,
+    /// How many nodes the text made.
+    of_the_text: usize,
     /// Each parameter, with its position among the program's globals.
     pub parameters: Vec<(NodeId, usize)>,
 }
@@ -151,9 +168,9 @@ impl Graph {
         (0..self.nodes.len()).map(NodeId)
     }
 
-    /// The last node: the test of the program's result against a threshold.
+    /// The last node of the text: the test of the program's result against a threshold.
     pub fn loss_test(&self) -> NodeId {
-        NodeId(self.nodes.len() - 1)
+        NodeId(self.of_the_text - 1)
     }
 
     pub fn number(&self, id: NodeId) -> Option<&Rational> {
@@ -173,6 +190,11 @@ impl Graph {
     /// The number of loops in the [`Self::nest`].
     pub fn depth(&self, innermost: Option<LoopId>) -> usize {
         innermost.map_or(0, |inner| self[inner].depth + 1)
+    }
+
+    /// The innermost loop that one of `operands` belongs to.
+    fn home_of(&self, operands: &[NodeId]) -> Option<LoopId> {
+        operands.iter().map(|&operand| self[operand].home).max_by_key(|&home| self.depth(home)).flatten()
     }
 
     pub fn is_within(&self, innermost: Option<LoopId>, outer: LoopId) -> bool {

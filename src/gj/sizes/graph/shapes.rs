@@ -32,7 +32,8 @@ impl Graph {
             |at: usize, otherwise: Extent| if of(at)[1] == SCALAR[1] { of(at)[0] } else { otherwise };
         match op {
             Op::Number(_) | Op::Letter(_) | Op::Counter(_) | Op::Power => SCALAR,
-            Op::Sum | Op::Sumsq | Op::Dot | Op::Trace | Op::Det => SCALAR,
+            Op::Sum | Op::Sumsq | Op::Dot | Op::Trace | Op::Det | Op::Eigenvalue => SCALAR,
+            Op::Exp | Op::Log | Op::Root => of(0),
             Op::Parameter | Op::Input | Op::Zeros | Op::Ones => [value(0), value(1)],
             Op::Identity => [value(0); 2],
             Op::Store | Op::Negate | Op::Divide | Op::Inverse => of(0),

@@ -151,6 +151,7 @@ fn attempt<'f>(
     translation.line = file.body.last().map_or(0, |last| last.span.line);
     let loss_test = translation.fresh(Op::Test { is_equality: false }, &[result, ZERO]);
     translation.label(loss_test, "the loss");
+    translation.graph.of_the_text = translation.graph.nodes.len();
     Ok(translation)
 }
 
@@ -202,9 +203,7 @@ impl<'f> Translation<'f> {
 
     /// A node that belongs to the loops of its operands, and is shared with no other.
     pub fn fresh(&mut self, op: Op, operands: &[NodeId]) -> NodeId {
-        let homes = operands.iter().map(|&operand| self.graph[operand].home);
-        let home = homes.max_by_key(|&home| self.graph.depth(home)).flatten();
-        self.fresh_in(home, op, operands)
+        self.fresh_in(self.graph.home_of(operands), op, operands)
     }
 
     pub fn fresh_in(&mut self, home: Option<LoopId>, op: Op, operands: &[NodeId]) -> NodeId {

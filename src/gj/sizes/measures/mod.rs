@@ -2,6 +2,7 @@
 
 mod rules;
 
+use super::functions::Call;
 use super::graph::{Flows, Graph, LoopId, NodeId, Op};
 use super::induction::{Group, Hypotheses, Scope};
 use super::size::{Letter, Size};
@@ -28,6 +29,8 @@ pub enum Quantity {
     Factors,
     /// The degree of each entry by itself, sharing no denominator.
     Degree,
+    /// The calls of this kind on learned values that each entry is made from, as often as they are used.
+    Calls(Call),
 }
 
 type Key = (NodeId, Quantity);
@@ -64,6 +67,11 @@ impl<'a> Measures<'a> {
 
     pub fn passes(&self, id: LoopId) -> Size {
         self.rules(&|key| self.bound(key, Scope::OUTRIGHT)).passes(id)
+    }
+
+    /// How many terms are added up in each entry.
+    pub fn terms(&self, node: NodeId) -> Size {
+        self.rules(&|key| self.bound(key, Scope::OUTRIGHT)).terms(node)
     }
 
     fn rules<'r>(&'r self, lookup: &'r dyn Fn(Key) -> Size) -> Rules<'r> {

@@ -1,6 +1,7 @@
 //! The bound on each kind of node, from the bounds on others. The rules for ranges are those of intervals.
 
 use super::{Key, Quantity};
+use crate::gj::sizes::functions::Call;
 use crate::gj::sizes::graph::{Flows, Graph, LoopId, NodeId, Op};
 use crate::gj::sizes::size::Size;
 use crate::numeric::{Natural, Rational};
@@ -25,6 +26,7 @@ impl Rules<'_> {
             Quantity::Summands => self.summands(node),
             Quantity::Factors => self.factors(node),
             Quantity::Degree => self.degree(node),
+            Quantity::Calls(call) => self.calls(node, call),
         }
     }
 
@@ -58,10 +60,11 @@ impl Rules<'_> {
     }
 
     /// How many terms are added up in each entry of a sum or a product of matrices.
-    fn terms(&self, node: NodeId) -> Size {
+    pub fn terms(&self, node: NodeId) -> Size {
         let first = self.graph[node].operands[0];
         match self.graph[node].op {
             Op::MatrixProduct => self.of(first, Quantity::Cols),
+            Op::Powers => self.terms(self.graph[node].operands[2]),
             Op::Trace => self.of(first, Quantity::Rows),
             Op::Sum | Op::Sumsq | Op::Dot => self.cells(first),
             _ => Size::of(1),
@@ -129,6 +132,8 @@ impl Rules<'_> {
             Op::Stack | Op::Multiply | Op::Add | Op::Subtract => Size::join_all(self.each(x, axis)),
             Op::Choose => Size::join_all(self.each(&x[1..], axis)),
             Op::MatrixProduct => self.of(x[at], axis),
+            Op::Exp | Op::Log | Op::Root | Op::Converted => self.of(x[0], axis),
+            Op::Powers => self.of(x[2], axis),
             Op::Store | Op::Negate | Op::Divide | Op::Inverse | Op::Last => self.of(x[0], axis),
             _ => Size::of(1),
         }
@@ -196,6 +201,7 @@ impl Rules<'_> {
             Op::Subset => above(&|| self.above(x[1])),
             Op::Binom => above(&|| self.binomial(x[0], x[1])),
             Op::BinomSum => above(&|| self.above(x[0]).binom_sum(&self.above(x[1]))),
+            Op::Root => above(&|| self.above(x[0])),
             Op::Log2 => above(&|| self.above(x[0]).log2()),
             _ => Size::UNBOUNDED,
         }
@@ -234,14 +240,29 @@ impl Rules<'_> {
         let (x, degrees) =
             (&self.graph[node].operands, self.each(self.graph[node].inflows(), Quantity::Degree));
         let repeats = match self.graph[node].op {
-            Op::Parameter => return Size::of(1),
+            Op::Parameter | Op::Exp | Op::Log => return Size::of(1),
             _ if self.graph[node].entry_sources().is_some() => return Size::join_all(degrees),
-            Op::Power => self.magnitude(x[1]),
+            Op::Power | Op::Powers => self.magnitude(x[1]).times(&self.terms(node)),
+            Op::Eigenvalue => self.cells(x[0]),
             Op::Det | Op::Inverse => self.cells(x[0]).times(&self.of(x[0], Quantity::Rows)),
             Op::Sumsq => self.terms(node).times(&Size::of(2)),
             _ => self.terms(node),
         };
         Size::sum(degrees).times(&repeats)
+    }
+
+    fn calls(&self, id: NodeId, call: Call) -> Size {
+        if !self.flows.is_learned(id) {
+            return Size::of(0);
+        }
+        let (node, counts) = (&self.graph[id], self.each(self.graph[id].inflows(), Quantity::Calls(call)));
+        let entries_of_each = match node.op {
+            _ if node.entry_sources().is_some() => return Size::join_all(counts),
+            Op::Parameter => return Size::of(0),
+            Op::Det | Op::Inverse | Op::Eigenvalue => self.cells(node.operands[0]),
+            _ => self.terms(id),
+        };
+        Size::sum(counts).times(&entries_of_each).plus(&Size::of(usize::from(node.call() == Some(call))))
     }
 }
 

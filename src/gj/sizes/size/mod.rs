@@ -208,6 +208,15 @@ impl Size {
         }))
     }
 
+    /// Divides each coefficient by `parts`, which is not 0, and rounds it up.
+    pub fn share(&self, parts: &Natural) -> Self {
+        let share = |term: &Term| Term {
+            factors: term.factors.clone(),
+            coefficient: (&term.coefficient + parts - Natural::from(1u8)) / parts,
+        };
+        if self.is_bounded() { Self::of_terms(self.terms().iter().map(share)) } else { Self::UNBOUNDED }
+    }
+
     /// Pays for each term with terms of `other` that are multiples of it. It never errs, and may fail.
     pub fn is_at_most(&self, other: &Self) -> bool {
         if !other.is_bounded() || !self.is_bounded() {

@@ -6,6 +6,7 @@
 
 use super::allowance::Allowance;
 use super::counting::{Counts, Fact};
+use super::functions::{Calls, Formula, TestCuts, chain_bits};
 use super::graph::{Id, LoopId, Op, ZERO};
 use super::measures::Measures;
 use super::names::Names;
@@ -23,11 +24,6 @@ pub struct WrittenRound {
     facts: Vec<Fact>,
 }
 
-pub struct CountedTest {
-    pub degree: Size,
-    pub is_of_polynomials: bool,
-}
-
 /// What holds of each visit to one stretch.
 pub struct Round {
     pub visits: Size,
@@ -36,12 +32,13 @@ pub struct Round {
     /// Questions "h ≥ 0" or "h > 0", about polynomials h in the parameters, that decide all its tests.
     cuts: Size,
     cut_degree: Size,
+    calls: Calls,
 }
 
 pub struct Splitting<'g> {
     pub measures: &'g Measures<'g>,
     pub names: &'g Names<'g>,
-    pub tests: &'g BTreeMap<Id, CountedTest>,
+    pub tests: &'g BTreeMap<Id, TestCuts>,
 }
 
 impl Splitting<'_> {
@@ -78,11 +75,9 @@ impl Splitting<'_> {
         rounds.collect()
     }
 
-    /// Rule: a one-sided test is one cut, and an equality two. The sign of a quotient is that of its numerator times
-    /// its denominator, which doubles the degree.
+    /// Rule: a round's cuts hold the guards of all the calls under its tests, those of earlier rounds included.
     fn round(&self, start: Id, tests: Vec<Id>, facts: &[Fact]) -> Checked<Round> {
         let (graph, counts) = (self.measures.graph, Counts::check(self.measures, self.names, start, facts)?);
-        let doubled_if = |twice: bool, size: &Size| size.clone() * Size::number(1 + u8::from(twice));
         let mut round = Round {
             visits: self.measures.allowance.product(
                 graph.nest(graph[start].site).into_iter().map(|repeat| self.measures.passes(repeat)),
@@ -91,16 +86,16 @@ impl Splitting<'_> {
             predicates: Size::zero(),
             cuts: Size::zero(),
             cut_degree: Size::zero(),
+            calls: Calls::none(),
         };
         for test in tests {
-            let (CountedTest { degree, is_of_polynomials }, predicates) =
-                (&self.tests[&test], counts.predicates(test)?);
-            let is_equality = matches!(graph[test].op, Op::Test { is_equality: true, .. });
-            round.predicate_degree =
-                self.measures.allowance.paid(round.predicate_degree.join(degree.clone()));
-            round.cut_degree =
-                round.cut_degree.join(doubled_if(!is_of_polynomials, degree).join(Size::one()));
-            round.cuts = self.measures.allowance.paid(round.cuts + doubled_if(is_equality, &predicates));
+            let (each, predicates) = (&self.tests[&test], counts.predicates(test)?);
+            let paid = |size: Size| self.measures.allowance.paid(size);
+            round.predicate_degree = paid(round.predicate_degree.join(each.degree.clone()));
+            round.cut_degree = paid(round.cut_degree.join(each.cut_degree.clone()));
+            round.cuts = paid(round.cuts + predicates.clone() * each.cuts.clone().bracketed());
+            round.calls = round.calls.join(each.calls.clone());
+            self.measures.allowance.pay_for_symbols(round.calls.total().symbols());
             round.predicates = round.predicates + predicates;
         }
         Ok(round)
@@ -115,15 +110,20 @@ impl Splitting<'_> {
 /// Warren's theorem they split the group at most (4e d_j c_j s / n)^n ways. To shatter the instances, the product of
 /// these over all rounds must reach 2^s. With s = n R y, that says y ≤ A + log₂ y, where A > 2 is the mean of
 /// log₂(4e d_j c_j R) over the rounds. As log₂ y ≤ y / 2 from 4 on, y ≤ 2 A. And log₂ x ≤ ⌊log₂ 2x⌋.
-pub fn dimension(parameters: &Size, rounds: &[Round], allowance: &Allowance) -> Size {
+///
+/// Formula B is at most that count, with a cut's zeros as its degree. Formula C is at most the count for degree 1,
+/// times a K_j that is free of s. That raises the bound by 2 Σ R_j log₂ K_j.
+pub fn dimension(formula: Formula, parameters: &Size, rounds: &[Round], allowance: &Allowance) -> Size {
     let with_tests = || rounds.iter().filter(|round| !round.cuts.is_zero());
     let all_visits = allowance.sum(with_tests().map(|round| round.visits.clone())).bracketed();
     let bits = with_tests().map(|Round { visits, cuts, cut_degree, .. }| {
-        let inside = Size::number(WARREN_FACTOR)
-            * cut_degree.clone().bracketed()
-            * cuts.clone().bracketed()
-            * all_visits.clone();
+        let degree = if formula == Formula::Chain { Size::one() } else { cut_degree.clone().bracketed() };
+        let inside = Size::number(WARREN_FACTOR) * degree * cuts.clone().bracketed() * all_visits.clone();
         visits.clone().bracketed() * inside.log2()
     });
-    Size::number(2u8) * parameters.clone().bracketed() * allowance.sum(bits).bracketed()
+    let chains = with_tests().filter(|_| formula == Formula::Chain);
+    let more = chains.map(|round| {
+        round.visits.clone().bracketed() * chain_bits(parameters, &round.cut_degree, &round.calls)
+    });
+    Size::number(2u8) * parameters.clone().bracketed() * allowance.sum(bits).bracketed() + allowance.sum(more)
 }

@@ -30,13 +30,14 @@ impl Op {
         }
     }
 
-    /// Rule: entries are computed from these. Exponents, indices, sizes and the operands of `//`, `%`, `binom`,
+    /// Rule: entries are computed from these. Indices, sizes, the k of a root and the operands of `//`, `%`, `binom`,
     /// `xor` and `log2` are known integers, or else the run fails.
     pub fn inflows(&self) -> Vec<Id> {
-        use Builtin::{Det, Dot, Inverse, Sum, Sumsq, Trace};
+        use Builtin::{Det, Dot, Eigenvalue, Exp, Inverse, Log, Root, Sum, Sumsq, Trace};
         match self {
             Self::Binary(Operator::Quotient | Operator::Remainder, ..) => vec![],
-            Self::Binary(Operator::Power, base, _) => vec![*base],
+            Self::Powers { base, .. } => vec![*base],
+            Self::Builtin(Exp | Log | Root | Eigenvalue, x) => vec![x[0]],
             Self::Binary(..)
             | Self::Negate(_)
             | Self::Builtin(Trace | Sum | Sumsq | Dot | Det | Inverse, _) => self.operands(),
@@ -68,7 +69,10 @@ impl Op {
     fn shaped_by(&self) -> Vec<Id> {
         match self {
             Self::Index { places, .. } => places.clone(),
-            Self::Store { matrix, .. } => vec![*matrix],
+            Self::Store { matrix, .. }
+            | Self::Converted(matrix)
+            | Self::Powers { combination: matrix, .. } => vec![*matrix],
+            Self::Builtin(Builtin::Exp | Builtin::Log | Builtin::Root, x) => vec![x[0]],
             Self::Binary(Operator::Quotient | Operator::Remainder | Operator::Power, ..) => vec![],
             Self::Binary(..) | Self::Negate(_) | Self::Builtin(Builtin::Transpose | Builtin::Inverse, _) => {
                 self.operands()
@@ -135,7 +139,8 @@ impl Sorts {
                 true
             }
             Op::Binary(Operator::Power, _, exponent) => !never_negative.contains(exponent),
-            _ => op.gives_a_boolean(),
+            Op::Converted(_) => true,
+            _ => op.gives_a_boolean() || op.call().is_some(),
         };
         Self {
             learned: spread(graph, Op::inflows, |op| matches!(op, Op::Parameter { .. })),

@@ -63,7 +63,7 @@ pub fn derive(
     degrees: &Degrees,
     probe: &Probe,
 ) -> Result<Derivation, Defeat> {
-    let (graph, (declared, new)) = (measures.graph, tested_parameters(reading));
+    let (declared, new) = tested_parameters(reading);
     let (declared, tested_parameters): (Vec<NodeId>, _) = declared.into_iter().unzip();
     if let Some(&parameter) = declared.iter().chain(&new).find(|&&id| !measures.cells(id).is_bounded()) {
         return Err(Defeat::of_size(parameter, measures));
@@ -87,7 +87,7 @@ pub fn derive(
     let theorem = deriving.theorem(parameters, whole, rounds.as_deref()).ok_or(Defeat::TooLong)?;
     let whole = whole.filter(|_| theorem.predicates.is_some());
     Ok(Derivation {
-        evidence: Evidence::new(graph, &reading.choices, &tests, whole, rounds.as_deref()),
+        evidence: Evidence::new(reading, formula, &tests, whole, rounds.as_deref()),
         theorem,
         tested_parameters,
         new_parameters: cells(&new),

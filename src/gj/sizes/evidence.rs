@@ -2,7 +2,7 @@
 
 use super::counting::Rule;
 use super::degrees::Variant;
-use super::functions::{Choices, Tally, Terms};
+use super::functions::{Formula, Reading, Tally, Terms};
 use super::graph::{Graph, NodeId};
 use super::rounds::Stretch;
 use super::test_degree::TestDegree;
@@ -12,6 +12,8 @@ use std::collections::BTreeMap;
 /// Nodes are named by their line, and their rank among the nodes of that line.
 #[derive(Clone, Debug, Serialize)]
 pub struct Evidence {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    formula: Option<Formula>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     changes: Vec<Change>,
     /// Whether sums of logarithms become products.
@@ -63,17 +65,19 @@ struct Vertex {
 
 impl Evidence {
     pub(super) fn new(
-        graph: &Graph,
-        choices: &Choices,
+        reading: &Reading,
+        formula: Formula,
         tests: &BTreeMap<NodeId, TestDegree>,
         whole: Option<&Stretch>,
         rounds: Option<&[Stretch]>,
     ) -> Self {
+        let Reading { graph, choices, questions, .. } = reading;
         let round =
             |stretch: &Stretch| Round { start: graph.name(stretch.start), facts: facts(graph, stretch) };
         let changes = choices.changes.iter();
-        let with_calls = tests.iter().filter(|(_, test)| !test.calls.is_none());
+        let with_calls = tests.iter().filter(|(id, _)| !questions[id].cone.is_empty());
         Self {
+            formula: Some(formula).filter(|&formula| formula != Formula::Polynomials),
             changes: changes
                 .map(|change| Change { node: graph.name(change.node), reciprocal: change.is_reciprocal })
                 .collect(),

@@ -10,6 +10,7 @@ use super::graph::{Id, ONE, Op, reachable};
 use super::measures::{Measure, Measures};
 use super::names::Names;
 use super::size::Size;
+use crate::language::Builtin;
 use crate::language::syntax::Operator;
 use crate::{Checked, wrong};
 use cuts::NamedVertex;
@@ -141,7 +142,12 @@ impl<'g> Counts<'g> {
                 (Entries, one_more(measures.of(id, Measure::Above) + measures.of(id, Measure::Below)))
             }
             // Rule: each entry comes from one entry of each operand.
-            (Rule::Entrywise, Op::Negate(_) | Op::Binary(Add | Subtract | Multiply | Divide, ..)) => (
+            (
+                Rule::Entrywise,
+                Op::Negate(_)
+                | Op::Binary(Add | Subtract | Multiply | Divide, ..)
+                | Op::Builtin(Builtin::Exp | Builtin::Log | Builtin::Root, _),
+            ) => (
                 Entries,
                 measures
                     .allowance

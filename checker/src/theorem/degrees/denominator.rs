@@ -6,13 +6,14 @@
 
 use crate::theorem::graph::{Id, LoopId};
 use crate::theorem::size::Size;
+use num_bigint::BigUint;
 use std::collections::BTreeMap;
 
 /// Which polynomial an atom is. One that the run does not define is 1.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Polynomial {
     One,
-    /// A divisor times its denominator.
+    /// A divisor times its denominator. For a matrix, the product of these over its entries.
     Numerator(Id),
     /// The determinant of a matrix times its denominator.
     Determinant(Id),
@@ -97,6 +98,11 @@ impl Denominator {
     /// Rule: a - (a - b) is at most a and at most b, coefficient by coefficient.
     pub fn common_divisor(&self, other: &Self) -> Self {
         self.atom_by_atom(other, |a, b| if a.is_bounded() { a.less(&a.less(&b)) } else { Size::zero() })
+    }
+
+    /// Something whose k-th power is a multiple of it.
+    pub fn root(&self, k: &BigUint) -> Self {
+        self.0.iter().map(|(atom, exponent)| (atom.clone(), exponent.divided_upwards(k))).collect()
     }
 
     /// Something that `other` can be multiplied by to become a multiple of it.

@@ -11,6 +11,7 @@ use super::sorts::spread;
 use crate::language::Builtin;
 use crate::language::syntax::Operator;
 use denominator::{Atom, Denominator, Polynomial};
+use num_traits::Signed;
 use serde::Deserialize;
 use std::collections::HashSet;
 
@@ -41,7 +42,7 @@ impl<'g> Degrees<'g> {
         let is_learned = |id: &Id| measures.sorts.is_learned(*id);
         let divides_by_a_parameter = |op: &Op| match op {
             Op::Binary(Operator::Divide, _, divisor) => is_learned(divisor),
-            Op::Binary(Operator::Power, base, exponent) => {
+            Op::Binary(Operator::Power, base, exponent) | Op::Powers { base, exponents: exponent, .. } => {
                 is_learned(base) && !measures.of(*exponent, Measure::Below).is_zero()
             }
             Op::Builtin(Builtin::Inverse, matrix) => is_learned(&matrix[0]),
@@ -60,8 +61,8 @@ impl<'g> Degrees<'g> {
         }
     }
 
-    pub fn of_test(&self, test: Id, variant: Variant) -> Size {
-        let sides = self.measures.graph[test].op.operands();
+    /// Of one value, or of the difference of two.
+    pub fn of(&self, sides: &[Id], variant: Variant) -> Size {
         let denominators = match variant {
             Variant::BothSides => &self.both_sides,
             Variant::OneSide => &self.one_side,
@@ -69,14 +70,14 @@ impl<'g> Degrees<'g> {
                 return self
                     .measures
                     .allowance
-                    .sum(sides.into_iter().map(|side| self.measures.of(side, Measure::Degree)));
+                    .sum(sides.iter().map(|&side| self.measures.of(side, Measure::Degree)));
             }
         };
-        denominators.common_multiple(&denominators.of_each(&sides, &denominators.outright)).weight()
+        denominators.common_multiple(&denominators.of_each(sides, &denominators.outright)).weight()
     }
 
-    pub fn is_of_polynomials(&self, test: Id) -> bool {
-        !self.measures.graph[test].op.operands().iter().any(|side| self.quotients.contains(side))
+    pub fn are_polynomials(&self, sides: &[Id]) -> bool {
+        !sides.iter().any(|side| self.quotients.contains(side))
     }
 }
 
@@ -126,8 +127,8 @@ impl Denominators<'_> {
     fn by_rule(&self, id: Id, context: InForce) -> Denominator {
         let (op, measures) = (&self.measures.graph[id].op, self.measures);
         match (op, &self.of_each(&op.inflows(), context)[..]) {
-            // Rule: a parameter times 1 has degree 1.
-            (Op::Parameter { .. }, _) => {
+            // Rule: a parameter times 1 has degree 1. An exponential or a logarithm is one more variable.
+            (Op::Parameter { .. } | Op::Builtin(Builtin::Exp | Builtin::Log, _), _) => {
                 Atom { polynomial: Polynomial::One, weight: Size::one(), home: None }.into()
             }
             (
@@ -148,11 +149,27 @@ impl Denominators<'_> {
                 a.beyond(b).times(&self.atom(Polynomial::Numerator, *divisor, b.weight()))
             }
             // Rule: (A / a)^e has the denominator a^e, or A^-e if e is negative.
-            (Op::Binary(Operator::Power, base, exponent), [a]) => self.common_multiple(&[
+            (Op::Binary(Operator::Power, base, exponent), [a, _]) => self.common_multiple(&[
                 a.power(&measures.of(*exponent, Measure::Above)),
                 self.atom(Polynomial::Numerator, *base, a.weight())
                     .power(&measures.of(*exponent, Measure::Below)),
             ]),
+            // Rule: the same holds for each factor of an entry, with the numerators of all entries as one atom.
+            (Op::Powers { base, exponents, .. }, [a]) => {
+                let numerators = self.atom(Polynomial::Numerator, *base, a.weight() * measures.cells(*base));
+                let of_a_factor = self.common_multiple(&[
+                    a.power(&measures.of(*exponents, Measure::Above)),
+                    numerators.power(&measures.of(*exponents, Measure::Below)),
+                ]);
+                of_a_factor.power(&measures.terms(id))
+            }
+            // Rule: if x has the denominator E^k, then y = E times its k-th root has the weight of E, and y^k is a
+            // polynomial. In the same way an eigenvalue, or a root of any order, has the denominator of its argument.
+            (Op::Builtin(Builtin::Root, x), [a]) => {
+                let order = measures.graph.number(x[1]).filter(|k| k.is_integer() && k.is_positive());
+                order.map_or_else(|| a.clone(), |k| a.root(k.numer().magnitude()))
+            }
+            (Op::Builtin(Builtin::Eigenvalue, _), [a]) => a.clone(),
             // Rule: only one side is taken, so what it has beyond a common divisor is one polynomial.
             (Op::Choose { .. }, [a, b])
                 if self.names_the_side && !a.beyond(b).is_empty() && !b.beyond(a).is_empty() =>

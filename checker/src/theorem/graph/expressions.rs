@@ -7,6 +7,7 @@ use crate::Checked;
 use crate::language::syntax::{Comparison, Expr, ExprKind, Index};
 use crate::language::{Builtin, Callee};
 use crate::number::{compare, words};
+use num_rational::BigRational;
 
 impl Translation<'_> {
     pub fn expression(&mut self, expr: &Expr) -> Checked<Id> {
@@ -35,9 +36,6 @@ impl Translation<'_> {
             ExprKind::Call(site, arguments) => {
                 let arguments = self.expressions(arguments)?;
                 return match self.program.callee(site)? {
-                    Callee::Builtin(
-                        Builtin::Sqrt | Builtin::Root | Builtin::Exp | Builtin::Log | Builtin::Eigenvalue,
-                    ) => crate::unreadable("the checker's theorems cover only rational arithmetic"),
                     Callee::Builtin(builtin) => Ok(self.builtin(builtin, arguments)),
                     Callee::Function(id) => self.call_function(id, arguments),
                 };
@@ -122,6 +120,10 @@ impl Translation<'_> {
             (Builtin::Rows, &[matrix]) => self.rows(matrix),
             (Builtin::Cols, &[matrix]) => self.cols(matrix),
             (Builtin::Zeros | Builtin::Ones, &[rows]) => self.make(Op::Builtin(builtin, vec![rows, ONE])),
+            (Builtin::Sqrt, &[radicand]) => {
+                let two = self.make(Op::Number(BigRational::from_integer(2.into())));
+                self.make(Op::Builtin(Builtin::Root, vec![radicand, two]))
+            }
             _ => self.make(Op::Builtin(builtin, arguments)),
         }
     }

@@ -4,6 +4,7 @@
 //! functions of the parameters; a scalar is 1 × 1. Nodes are numbered in the order of the inlined text, so an
 //! operand has a lower number than its user, except for the `next` of a carried value.
 
+mod editing;
 mod entrywise;
 mod expressions;
 mod loops;
@@ -51,7 +52,7 @@ pub enum Op {
     },
     Negate(Id),
     Binary(Operator, Id, Id),
-    /// `zeros` and `ones` always have two arguments here.
+    /// `zeros` and `ones` always have two arguments here, and `sqrt` is a `root`.
     Builtin(Builtin, Vec<Id>),
     List(Vec<Id>),
     /// The vector of the indices `from..to`.
@@ -111,6 +112,15 @@ pub enum Op {
     Took(LoopId),
     /// A value of a loop, on the pass at which that loop ended.
     Last(Id),
+    /// Free values in the shape of this node. Only rewrites make it, and the next.
+    Converted(Id),
+    /// The exponential of a whole `combination`, in its shape. For each term of an entry it has one factor: an entry
+    /// of `base`, to the power of an entry of `exponents`.
+    Powers {
+        base: Id,
+        exponents: Id,
+        combination: Id,
+    },
 }
 
 pub struct Node {
@@ -162,7 +172,7 @@ impl Index<LoopId> for Graph {
 }
 
 impl Graph {
-    pub fn ids(&self) -> impl Iterator<Item = Id> + use<> {
+    pub fn ids(&self) -> impl ExactSizeIterator<Item = Id> + use<> {
         (0..self.nodes.len()).map(Id)
     }
 
@@ -192,7 +202,8 @@ impl Op {
             Self::Pass(_) | Self::Stop(_) | Self::Took(_) => vec![],
             Self::Parameter { rows, cols } => vec![*rows, *cols],
             Self::Input { rows, cols, domain } => [&[*rows, *cols], &domain[..]].concat(),
-            Self::Negate(a) | Self::Not(a) | Self::Last(a) => vec![*a],
+            Self::Negate(a) | Self::Not(a) | Self::Last(a) | Self::Converted(a) => vec![*a],
+            Self::Powers { base, exponents, combination } => vec![*base, *exponents, *combination],
             Self::Binary(_, a, b) | Self::And(a, b) | Self::Or(a, b) => vec![*a, *b],
             Self::Builtin(_, all) | Self::List(all) => all.clone(),
             Self::Span { from, to } => vec![*from, *to],

@@ -53,7 +53,10 @@ impl Graph {
             Op::Parameter { rows, cols } | Op::Input { rows, cols, .. } => sized(rows, cols),
             Op::Builtin(Builtin::Zeros | Builtin::Ones, sizes) => sized(&sizes[0], &sizes[1]),
             Op::Builtin(Builtin::Identity, size) => sized(&size[0], &size[0]),
-            Op::Builtin(Builtin::Inverse, matrix) => of(&matrix[0]),
+            Op::Builtin(Builtin::Eigenvalue, _) => SCALAR,
+            Op::Builtin(Builtin::Inverse | Builtin::Exp | Builtin::Log | Builtin::Root, matrix) => {
+                of(&matrix[0])
+            }
             Op::Builtin(Builtin::Transpose, matrix) => {
                 Shape { rows: of(&matrix[0]).cols, cols: of(&matrix[0]).rows }
             }

@@ -1,8 +1,9 @@
-//! How much goes into each entry of a node: summands, factors, and degree.
+//! How much goes into each entry of a node: summands, factors, degree and calls.
 
 use super::{Measure, Rules};
 use crate::language::Builtin;
 use crate::language::syntax::Operator;
+use crate::theorem::functions::Call;
 use crate::theorem::graph::{Id, Op};
 use crate::theorem::size::Size;
 
@@ -43,7 +44,9 @@ impl Rules<'_> {
             return self.greatest(&originals, Measure::Degree);
         }
         let uses_of_each_operand = match op {
-            Op::Parameter { .. } => return Size::one(),
+            Op::Parameter { .. } | Op::Builtin(Builtin::Exp | Builtin::Log, _) => return Size::one(),
+            Op::Powers { exponents, .. } => self.magnitude(*exponents) * self.terms(id),
+            Op::Builtin(Builtin::Eigenvalue, matrix) => self.cells(matrix[0]),
             Op::Binary(Operator::Power, _, exponent) => self.magnitude(*exponent),
             Op::Builtin(Builtin::Det | Builtin::Inverse, matrix) => {
                 self.cells(matrix[0]) * self.of(matrix[0], Measure::Rows)
@@ -52,5 +55,24 @@ impl Rules<'_> {
             _ => self.terms(id),
         };
         self.total(&op.inflows(), Measure::Degree) * uses_of_each_operand
+    }
+
+    /// Rule: an entry holds the calls of the entries that it is computed from, and may be one itself.
+    pub fn calls(&self, id: Id, kind: Call) -> Size {
+        let (op, measure) = (&self.graph[id].op, Measure::Calls(kind));
+        if !self.sorts.is_learned(id) {
+            return Size::zero();
+        }
+        if let Some(originals) = op.copy_of() {
+            return self.greatest(&originals, measure);
+        }
+        let entries_of_each_operand = match op {
+            Op::Builtin(Builtin::Det | Builtin::Inverse | Builtin::Eigenvalue, matrix) => {
+                self.cells(matrix[0])
+            }
+            _ => self.terms(id),
+        };
+        let is_one = op.call().is_some_and(|(own, _)| own == kind);
+        self.total(&op.inflows(), measure) * entries_of_each_operand + Size::number(u8::from(is_one))
     }
 }

@@ -4,6 +4,7 @@ mod building;
 mod ranges;
 
 use super::allowance::Allowance;
+use super::functions::Call;
 use super::graph::{Graph, Id, LoopId, Op};
 use super::induction::{Context, Group, Known, after_passes};
 use super::size::{Letter, Size};
@@ -26,6 +27,8 @@ pub enum Measure {
     Factors,
     /// Every entry is a quotient of two polynomials in the parameters, of at most this degree.
     Degree,
+    /// Every entry is made with at most this many calls of this kind on learned values.
+    Calls(Call),
 }
 
 type Key = (Id, Measure);
@@ -56,6 +59,7 @@ impl Rules<'_> {
             Measure::Summands => self.summands(id),
             Measure::Factors => self.factors(id),
             Measure::Degree => self.degree(id),
+            Measure::Calls(kind) => self.calls(id, kind),
         }
     }
 
@@ -92,6 +96,11 @@ impl<'g> Measures<'g> {
     /// At least the number of passes that the loop makes, each time that it is run.
     pub fn passes(&self, repeat: LoopId) -> Size {
         self.asking(&|key| self.bound(key, &self.outright)).passes(repeat)
+    }
+
+    /// How many terms each entry of the node adds up.
+    pub fn terms(&self, id: Id) -> Size {
+        self.asking(&|key| self.bound(key, &self.outright)).terms(id)
     }
 
     fn asking<'r>(&'r self, ask: &'r dyn Fn(Key) -> Size) -> Rules<'r> {

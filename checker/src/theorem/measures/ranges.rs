@@ -33,6 +33,7 @@ impl Rules<'_> {
     pub fn terms(&self, id: Id) -> Size {
         match &self.graph[id].op {
             Op::Binary(Operator::MatrixProduct, left, _) => self.of(*left, Cols),
+            Op::Powers { combination, .. } => self.terms(*combination),
             Op::Builtin(Builtin::Trace, matrix) => self.of(matrix[0], Rows),
             Op::Builtin(Builtin::Sum | Builtin::Sumsq | Builtin::Dot, matrices) => self.cells(matrices[0]),
             _ => Size::one(),
@@ -160,15 +161,15 @@ impl Rules<'_> {
             }
             // `range` has dealt with the copies.
             (Builtin::Det | Builtin::Inverse | Builtin::Stack | Builtin::Transpose, _) => Size::Unbounded,
-            (Builtin::Sqrt | Builtin::Root | Builtin::Exp | Builtin::Log | Builtin::Eigenvalue, _) => {
-                Size::Unbounded
-            }
+            (Builtin::Sqrt | Builtin::Exp | Builtin::Log | Builtin::Eigenvalue, _) => Size::Unbounded,
             (Builtin::Zeros, _) | (_, Below) => Size::zero(),
             (Builtin::Ones | Builtin::Identity, _) => Size::one(),
             (Builtin::Rows, _) => self.of(x[0], Rows),
             (Builtin::Cols, _) => self.of(x[0], Cols),
             (Builtin::Binom, _) => self.binomial(x[0], x[1]),
             (Builtin::BinomSum, _) => Size::binom_sum(self.of(x[0], Above), self.of(x[1], Above)),
+            // Rule: a root is at most the larger of its radicand and 1, and a size other than 0 is at least 1.
+            (Builtin::Root, _) => self.of(x[0], Above),
             (Builtin::Log2, _) => self.of(x[0], Above).log2(),
             (Builtin::Sumsq, _) => Size::Unbounded,
         }
@@ -218,7 +219,10 @@ impl Rules<'_> {
             | Op::Choose { then: a, otherwise: b, .. } => self.greatest(&[*a, *b], axis),
             Op::Binary(Operator::Divide, first, _) => self.of(*first, axis),
             Op::Store { matrix, .. } | Op::Negate(matrix) | Op::Last(matrix) => self.of(*matrix, axis),
-            Op::Builtin(Builtin::Inverse, matrix) => self.of(matrix[0], axis),
+            Op::Builtin(Builtin::Inverse | Builtin::Exp | Builtin::Log | Builtin::Root, matrix) => {
+                self.of(matrix[0], axis)
+            }
+            Op::Converted(model) | Op::Powers { combination: model, .. } => self.of(*model, axis),
             _ => Size::one(),
         }
     }

@@ -153,6 +153,13 @@ impl Size {
         if self.is_bounded() { Self::from_terms(reduced) } else { Self::Unbounded }
     }
 
+    /// Each coefficient over `divisor`, which is positive, rounded up.
+    pub fn divided_upwards(&self, divisor: &BigUint) -> Self {
+        let divided =
+            self.terms().iter().map(|(monomial, own)| (monomial.clone(), (own + divisor - 1u8) / divisor));
+        if self.is_bounded() { Self::from_terms(divided) } else { Self::Unbounded }
+    }
+
     /// Rule: a ≤ b if each term of a can be paid for with terms of b that are multiples of it, and no part
     /// of b is spent twice. The lowest terms of b are spent first.
     pub fn is_at_most(&self, other: &Self) -> bool {

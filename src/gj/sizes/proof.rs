@@ -174,10 +174,19 @@ impl Probes<'_> {
         let degrees = Degrees::new(&measures);
         let for_large = derive(&reading, &measures, &degrees, self.large);
         work.check()?;
-        let for_large = for_large.map_err(|defeat| defeat.refusal(source))?;
+        let mut for_large = for_large.map_err(|defeat| defeat.refusal(source))?;
         let given = self.given.filter(|_| !work.is_scarce());
-        let for_given = given.and_then(|given| derive(&reading, &measures, &degrees, given).ok());
-        Ok((for_large, for_given.filter(|_| work.check().is_ok())))
+        let mut for_given = given
+            .and_then(|given| derive(&reading, &measures, &degrees, given).ok())
+            .filter(|_| work.check().is_ok());
+        // A rewritten test does not rest on the degrees of the text's variables.
+        if for_large.theorem.is_rational() {
+            for_large.theorem.carried = carried_degrees(&measures, &degrees, self.large);
+            for_given
+                .iter_mut()
+                .for_each(|other| other.theorem.carried.clone_from(&for_large.theorem.carried));
+        }
+        Ok((for_large, for_given))
     }
 }
 
@@ -201,7 +210,6 @@ fn derivations(
     hooks.check()?;
     for Derivation { theorem, .. } in &mut found {
         theorem.letters.clone_from(&letters);
-        theorem.carried = carried_degrees(&measures, &degrees, &large);
         theorem.claims = judge(&file, &source.text, &request.fixed, theorem);
     }
     Ok(found)

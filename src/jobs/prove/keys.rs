@@ -1,7 +1,7 @@
 //! A theorem in JSON.
 
 use super::Proved;
-use crate::gj::sizes::{CountedTest, Numbers, Proof, Round, Size, order::order};
+use crate::gj::sizes::{CountedTest, NewParameter, Numbers, Proof, Round, Size, order::order};
 use crate::jobs::analyze::SampleKeys;
 use crate::numeric::Natural;
 use crate::numeric::serial::{count, optional_count};
@@ -15,6 +15,9 @@ struct Keys<'p> {
     assumptions: &'p [String],
     restrictions: Vec<String>,
     parameters: &'p Size,
+    new_parameters: &'p [NewParameter],
+    formula: char,
+    cites: &'static str,
     predicate_degree: &'p Size,
     predicates: Option<&'p Size>,
     rounds: Option<&'p [Round]>,
@@ -77,6 +80,9 @@ impl Serialize for Proved {
             assumptions: &program.assumptions,
             restrictions: self.restrictions(),
             parameters: &theorem.parameters,
+            new_parameters: &theorem.new_parameters,
+            formula: theorem.formula.letter(),
+            cites: theorem.formula.cites(),
             predicate_degree: &theorem.predicate_degree,
             predicates: theorem.predicates.as_ref(),
             rounds: theorem.has_rounds().then_some(&theorem.rounds),

@@ -4,6 +4,7 @@ mod algorithm;
 mod analysis;
 mod document;
 mod finding;
+mod functions;
 mod ideals;
 mod notation;
 pub(super) mod numbers;

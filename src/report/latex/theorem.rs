@@ -1,10 +1,11 @@
 //! A theorem for all sizes, with the algorithm's listing and a proof that needs no tool.
 
 use super::analysis::TERMS;
-use super::document::{COUNTING, document, list};
+use super::document::{document, list};
 use super::finding::{sentence as set, statement};
+use super::functions::{self, CALLS, CHAIN_DIMENSION};
 use super::text::typewriter;
-use crate::gj::sizes::{Round, Size, Theorem};
+use crate::gj::sizes::{Formula, Round, Size, Theorem};
 use crate::jobs::prove::Proved;
 use crate::report::theorem::reasons::Reason;
 use crate::report::theorem::statement::formula;
@@ -34,11 +35,11 @@ Since $8e < 22$,
 \[ \sigma \le 2\nu \lfloor\log_2(22\Delta\Gamma)\rfloor , \]
 and this holds for $\sigma < \nu$ too. It is the formula of the theorem.";
 
-const MANY_ROUNDS: &str = r"Number the rounds by their place and their pass, and leave those that a run skips empty. Group the parameter points by the
+const GROUPS: &str = r"Number the rounds by their place and their pass, and leave those that a run skips empty. Group the parameter points by the
 outcomes of the first few rounds on all the instances. Within a group each instance has one history, so its next round asks a fixed list of
-cuts, which splits the group into at most that many parts. The last groups fix every answer.
+cuts, which splits the group into at most that many parts. The last groups fix every answer.";
 
-\emph{Dimension.} Let $\rho = \sum_\iota \rho_\iota$. If the instances are shattered, then
+const MANY_ROUNDS: &str = r"\emph{Dimension.} Let $\rho = \sum_\iota \rho_\iota$. If the instances are shattered, then
 $2^\sigma \le \prod_\iota (4e\Delta_\iota\Gamma_\iota\sigma/\nu)^{\nu\rho_\iota}$. With $\xi = \sigma/(\nu\rho)$ and
 $\Lambda = \rho^{-1}\sum_\iota \rho_\iota\log_2(4e\Delta_\iota\Gamma_\iota\rho) > 2$, that reads $\xi \le \Lambda + \log_2 \xi$.
 As $\log_2 \xi \le \xi/2$ for $\xi \ge 4$, it follows that $\xi \le 2\Lambda$. Since $8e < 22$,
@@ -47,6 +48,7 @@ and this holds for $\sigma < \nu$ too. It is the formula of the theorem.";
 
 pub fn theorem(proved: &Proved) -> String {
     let name = typewriter(&proved.proof.program.source.name);
+    let by = proved.proof.theorem.formula;
     let terms: String = proved.terms().iter().map(|term| set(term) + "\n").collect();
     let warnings: String =
         proved.cautions().iter().map(|caution| format!("\n\\emph{{Warning:}} {caution}.\n")).collect();
@@ -55,8 +57,10 @@ pub fn theorem(proved: &Proved) -> String {
          \\begin{{theorem}}\nFor the program {name}, {headline}.\n{claim}\\end{{theorem}}\n\n\
          \\begin{{proof}}\n{proof}\n\\end{{proof}}\n\n\
          \\begin{{proposition}}\n{numbers}\\end{{proposition}}\n\n\
-         \\begin{{proof}}\nTake the cuts of the last proof at these sizes, each with its own degree.\n{COUNTING}\n\\end{{proof}}\n{warnings}",
+         \\begin{{proof}}\nTake the cuts of the last proof at these sizes, each with {degree}.\n{counting}\n\\end{{proof}}\n{warnings}",
         listings = listings(proved),
+        degree = if by == Formula::Chain { "the degree of its round" } else { "its own degree" },
+        counting = functions::counting(by),
         headline = set(&proved.headline()),
         claim = statement(&[proved.for_all_sizes()]),
         proof = proof(proved),
@@ -92,8 +96,16 @@ fn proof(proved: &Proved) -> String {
     if theorem.rounds.is_empty() {
         return format!("{reasons}So no instance has two answers.");
     }
-    let ending = if theorem.has_rounds() { MANY_ROUNDS } else { ONE_ROUND };
-    format!("{PREDICATES}\n{reasons}\n{CUTS}\n{}\n{PATTERNS}\n{ending}", cuts(theorem))
+    let ending = match theorem.formula {
+        Formula::Chain => format!("{GROUPS}\n\n{CHAIN_DIMENSION}"),
+        _ if theorem.has_rounds() => format!("{GROUPS}\n\n{MANY_ROUNDS}"),
+        _ => ONE_ROUND.into(),
+    };
+    let calls = if theorem.is_rational() { String::new() } else { format!("{CALLS}\n\n") };
+    let has_sheets =
+        theorem.tests().any(|test| !(test.calls.roots.is_zero() && test.calls.eigenvalues.is_zero()));
+    let patterns = functions::patterns(theorem.formula, has_sheets).unwrap_or_else(|| PATTERNS.into());
+    format!("{calls}{PREDICATES}\n{reasons}\n{CUTS}\n{}\n{patterns}\n{ending}", cuts(theorem))
 }
 
 fn outline(reasons: &[Reason]) -> String {
@@ -109,10 +121,21 @@ fn cuts(theorem: &Theorem) -> String {
     let measures = |round: &Round, index: &str| {
         let [count, degree] = [(r"\Gamma", &round.cuts), (r"\Delta", &round.cut_degree)];
         let [count, degree] = [count, degree].map(|(symbol, size)| equal(&format!("{symbol}{index}"), size));
-        format!("at most {count} cuts, of degree at most {degree}")
+        let cuts = format!("at most {count} cuts, of degree at most {degree}");
+        if theorem.formula != Formula::Chain {
+            return cuts;
+        }
+        let [exponentials, roots] = [(r"\kappa", &round.calls.exponentials), (r"\tau", &round.calls.roots)];
+        let [exponentials, roots] =
+            [exponentials, roots].map(|(symbol, size)| equal(&format!("{symbol}{index}"), size));
+        format!(
+            "{cuts}, with at most {exponentials} exponentials and logarithms and {roots} roots under each"
+        )
     };
     match &theorem.rounds[..] {
-        [whole] if !theorem.has_rounds() => format!("So an instance has {}.\n", measures(whole, "")),
+        [whole] if !theorem.has_rounds() && theorem.formula != Formula::Chain => {
+            format!("So an instance has {}.\n", measures(whole, ""))
+        }
         rounds => {
             let each = rounds.iter().zip(1..).map(|(round, number)| {
                 let index = format!("_{{{number}}}");

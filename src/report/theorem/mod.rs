@@ -1,5 +1,6 @@
 //! A theorem for all sizes: what it says, why, and its report as text.
 
+mod functions;
 pub(super) mod reasons;
 pub(super) mod statement;
 

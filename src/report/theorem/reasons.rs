@@ -1,5 +1,6 @@
 //! Why a theorem holds: its rounds, and why each test has that many predicates.
 
+use super::functions;
 use super::statement::{formula, listed};
 use crate::gj::sizes::{CountedTest, CutValue, NamedLoop, Quote, Round, Size, ValueRule};
 use crate::jobs::prove::Proved;
@@ -24,6 +25,7 @@ impl Proved {
         }
         let mut reasons =
             vec![sentence!["The tests depend on ", at_most(&theorem.parameters, "parameter"), "."].into()];
+        reasons.splice(..0, functions::changes(theorem));
         if !theorem.carried.is_empty() {
             let degree = |(quote, degree): &(Quote, Size)| {
                 sentence![value(quote), " has degree at most ", formula(degree), "."].into()
@@ -43,12 +45,13 @@ impl Proved {
                 details,
             });
         }
+        reasons.extend(theorem.tests().filter_map(|test| functions::cuts(test, theorem.formula)));
         reasons
     }
 }
 
 /// Reads `1 predicate` or `at most n predicates`.
-fn at_most(count: &Size, noun: &str) -> Sentence {
+pub(super) fn at_most(count: &Size, noun: &str) -> Sentence {
     match count.is_one() {
         true => format!("1 {noun}").into(),
         false => sentence!["at most ", formula(count), format!(" {noun}s")],
@@ -56,7 +59,7 @@ fn at_most(count: &Size, noun: &str) -> Sentence {
 }
 
 /// Reads `best (line 9)` or `a (in larger, called on line 9)`.
-fn value(Quote { text, line, function }: &Quote) -> Sentence {
+pub(super) fn value(Quote { text, line, function }: &Quote) -> Sentence {
     match function {
         Some(function) => sentence![code(text), " (in ", code(function), format!(", line {line})")],
         None if *line == 0 => code(text),
@@ -83,18 +86,21 @@ fn round(round: &Round) -> Reason {
     Reason { statement, details: round.tests.iter().map(test).collect() }
 }
 
-fn test(test: &CountedTest) -> Reason {
-    let subject = match test.is_loss {
+pub(super) fn subject(test: &CountedTest) -> Sentence {
+    match test.is_loss {
         true => "The test of the result against a threshold".into(),
         false => sentence!["The test ", value(&test.quote)],
-    };
+    }
+}
+
+fn test(test: &CountedTest) -> Reason {
     let why = match test.cut.len() {
         0 => ", as no open choice decides its sides.",
         1 => ", as its sides are fixed by this value:",
         _ => ", as its sides are fixed by these values:",
     };
     let statement = sentence![
-        subject,
+        subject(test),
         " has ",
         at_most(&test.predicates, "predicate"),
         " of degree at most ",

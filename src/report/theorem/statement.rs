@@ -122,6 +122,7 @@ impl Proved {
         if !self.proof.fixed.is_empty() {
             terms.push(sentence!["They are for ", listed(fixed), "."]);
         }
+        terms.push(super::functions::basis(&self.proof.theorem));
         if !self.proof.theorem.letters.is_empty() {
             terms.push("In a formula, read a size or a logarithm that is 0 as 1.".into());
         }

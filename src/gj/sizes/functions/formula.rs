@@ -48,6 +48,15 @@ impl Formula {
         }
     }
 
+    /// The published theorem that it rests on.
+    pub fn cites(self) -> &'static str {
+        match self {
+            Self::Polynomials | Self::Sheets => "Warren's theorem (1968)",
+            Self::Zeros => "Rolle's theorem",
+            Self::Chain => "Khovanskii's theorem (1991)",
+        }
+    }
+
     /// The least that applies to all of `questions`.
     pub(in crate::gj::sizes) fn least<'q>(
         questions: impl Iterator<Item = &'q Question>,

@@ -19,6 +19,7 @@ mod lower_bounds;
 mod meaning;
 mod pages;
 mod proving;
+mod proving_functions;
 mod released_api;
 mod running;
 mod scratch;

@@ -57,6 +57,11 @@ impl Meter {
         self.note(work.as_())
     }
 
+    /// Refuses at once what is sure to take this much work. Its steps still pay as they go.
+    pub fn afford(&self, work: f64) -> Checked<()> {
+        take(&self.work.clone(), work, "work")
+    }
+
     /// Asks the watcher now and then. A long step that was paid for in advance calls this as it goes.
     pub fn note(&self, work: f64) -> Checked<()> {
         let unreported = self.work_since_question.get() + work;

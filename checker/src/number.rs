@@ -28,6 +28,12 @@ pub fn rational(text: &str) -> Checked<BigRational> {
 
 /// [`rational`], of any length that the meter can pay for.
 pub fn long_rational(text: &str, meter: &Meter) -> Checked<BigRational> {
+    let (above, below) = unreduced_rational(text, meter)?.into_raw();
+    reduced(above, below, &Meter::new(f64::INFINITY, 0.0))
+}
+
+/// [`long_rational`] with a positive denominator, but not in lowest terms. Those take most of the time.
+pub fn unreduced_rational(text: &str, meter: &Meter) -> Checked<BigRational> {
     pay_for_reading(text, text.len() as f64, meter)?;
     let (above, below) = match (text.split_once('/'), text.split_once('.')) {
         (Some((above, below)), _) => (integer(above)?, integer(below)?),
@@ -39,7 +45,7 @@ pub fn long_rational(text: &str, meter: &Meter) -> Checked<BigRational> {
     if below.is_zero() {
         return unreadable(format!("`{text:.40}` divides by zero"));
     }
-    reduced(above, below, &Meter::new(f64::INFINITY, 0.0))
+    Ok(BigRational::new_raw(above * below.signum(), below.abs()))
 }
 
 /// Reads a number as a program or a table spells it: `12`, `.5` or `-1.5e-3`.

@@ -1,6 +1,7 @@
 //! The limits under which a source was unrolled, as a certificate records them.
 
 use crate::gj::interp::{DEEPEST, Limits};
+use crate::refusal::{Remark, message, setting};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -46,5 +47,23 @@ impl RecordedLimits {
             nodes: self.max_nodes.min(default.nodes.max(bytes.min(1 << 30))),
             states: self.max_states.clamp(1, default.states.max(bytes.min(MOST_STATES))),
         }
+    }
+
+    /// For the writer: each limit that is not granted in full, and that the unrolling may have needed.
+    pub fn warnings(self, bytes: usize) -> impl Iterator<Item = Remark> {
+        let granted = self.granted(bytes);
+        let limits = [
+            ("max_steps", self.max_steps, granted.steps),
+            ("max_entries", self.max_entries as u64, granted.entries as u64),
+            ("max_bits", self.max_bits, granted.bits),
+        ];
+        limits.into_iter().filter(|(_, recorded, granted)| granted < recorded).map(|(name, _, granted)| {
+            Remark::new(message![
+                "`verify` grants this certificate ",
+                setting(name),
+                format!(" only up to {granted}")
+            ])
+            .with_help("if the program needs more, give `verify` the same limit")
+        })
     }
 }

@@ -82,6 +82,10 @@ impl<Claims: Serialize, Evidence: Serialize> Certificate<Claims, Evidence> {
     pub fn checked_text(&self, hooks: &Hooks) -> Result<String> {
         let text = self.text();
         checking::admit(&text, None, hooks)?;
+        self.limits
+            .iter()
+            .flat_map(|limits| limits.warnings(text.len()))
+            .for_each(|remark| hooks.warn(remark));
         Ok(text)
     }
 

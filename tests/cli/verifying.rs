@@ -108,6 +108,31 @@ fn each_kind_has_a_valid_sample_in_each_version() {
     }
 }
 
+/// The first release wrote these. Each calls its library, and carries none of it.
+#[test]
+fn the_first_releases_library_keeps_its_meaning() {
+    let scratch = Scratch::new();
+    for text in
+        [include_str!("../stored/bound-v1-library.json"), include_str!("../stored/shattering-v1-margin.json")]
+    {
+        scratch.write("c.json", text).run("verify c.json", 0);
+    }
+}
+
+#[test]
+fn the_writer_warns_of_a_limit_that_will_not_be_granted() {
+    let scratch = Scratch::new();
+    scratch.write("p.gj", HALFSPACE);
+    assert_eq!(scratch.run("analyze p.gj --max-bits 10000000 --certificate c.json", 0).stderr, b"");
+    scratch.refuses("analyze p.gj --max-bits 10000001 --certificate c.json", 0, "--max-bits only up to");
+}
+
+#[test]
+fn a_long_closed_form_is_refused_unread() {
+    let padded = format!("{}{}", include_str!("../stored/closed-form-v2.json"), " ".repeat(2_000_000));
+    Scratch::new().write("c.json", &padded).refuses("verify c.json", 2, "bytes for a closed form");
+}
+
 #[test]
 fn a_proxys_scale_is_printed() {
     let scratch = Scratch::new();

@@ -20,12 +20,18 @@ use serde::Deserialize;
 /// Multisketch has three losses, and each may take its dimension and its sample count from different methods.
 const MAX_FURTHER_CLAIMS: usize = 5;
 
+/// The check has no meter. Its work grows only with m and with the length of the claimed numbers.
+const MAX_BYTES: f64 = 2e6;
+
 #[derive(Deserialize)]
 struct Certificate {
     claims: Claims,
 }
 
 pub fn check(case: &Case) -> Checked<Conclusion> {
+    if case.bytes() > MAX_BYTES {
+        return unreadable(format!("it is past the checker's limit of {MAX_BYTES} bytes for a closed form"));
+    }
     let Certificate { claims } = case.read()?;
     let mut conclusion = Conclusion::default();
     if case.version == Version::One {

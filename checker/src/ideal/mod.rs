@@ -9,7 +9,7 @@ mod witness;
 
 pub use points::{Points, ReadPoints};
 
-use crate::number::long_rational;
+use crate::number::unreduced_rational;
 use crate::{Case, Checked, Conclusion, Failure, Meter, Version, unreadable, wrong};
 use border::Decision;
 use moments::Moments;
@@ -112,7 +112,7 @@ fn check_claims(claims: &Claims, case: &Case) -> Checked<Bounds> {
     }
     let meter = case.meter(LEAST_WORK, 0.0);
     let (psi, (above, below)) =
-        (long_rational(&claims.psi, &meter)?, long_rational(&claims.tau, &meter)?.into_raw());
+        (unreduced_rational(&claims.psi, &meter)?, unreduced_rational(&claims.tau, &meter)?.into_raw());
     let radius = BigRational::new_raw(above - &below, below);
     require!(!psi.is_negative() && radius.numer() >= radius.denom(), "psi must be ≥ 0 and tau ≥ 2");
     let ascend = features.first().is_some_and(|&first| first > 0) && features.is_sorted_by(|a, b| a < b);

@@ -1,6 +1,6 @@
 //! The points of a data file, scaled and grouped by their labels.
 
-use crate::number::{lcm, long_rational, product_cost, quotient_cost, words};
+use crate::number::{lcm, product_cost, quotient_cost, unreduced_rational, words};
 use crate::{Checked, Meter, unreadable};
 use num_bigint::BigInt;
 use num_rational::BigRational;
@@ -49,9 +49,10 @@ impl Scale {
         match (text, text.split_once("..")) {
             ("minmax", _) => Ok(Self::MinMax),
             ("none", _) => Ok(Self::Range { low: Zero::zero(), high: One::one() }),
-            (_, Some((low, high))) => {
-                Ok(Self::Range { low: long_rational(low, meter)?, high: long_rational(high, meter)? })
-            }
+            (_, Some((low, high))) => Ok(Self::Range {
+                low: unreduced_rational(low, meter)?,
+                high: unreduced_rational(high, meter)?,
+            }),
             _ => unreadable("`scale` is not minmax, none or LOW..HIGH"),
         }
     }

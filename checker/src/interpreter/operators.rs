@@ -1,6 +1,7 @@
 //! The binary operators.
 
 use super::functions::power;
+use super::scalar::SMALL_COST;
 use super::{Matrix, Scalar, Shape, Value};
 use crate::language::syntax::{Comparison, Operator};
 use crate::number::{quotient_cost, words};
@@ -66,6 +67,7 @@ fn scaled(left: &Value, right: &Value, meter: &Meter) -> Checked<Value> {
 
 fn product(left: &Matrix, right: &Matrix, meter: &Meter) -> Checked<Matrix> {
     require!(left.shape.cols == right.shape.rows, "the shapes do not fit `@`");
+    meter.afford(2.0 * SMALL_COST * left.entries.len() as f64 * right.shape.cols as f64)?;
     Matrix::build(Shape { rows: left.shape.rows, cols: right.shape.cols }, meter, |row, col| {
         inner_product((0..left.shape.cols).map(|t| (left.at(row, t), right.at(t, col))), meter)
     })

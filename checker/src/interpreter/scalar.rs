@@ -13,7 +13,7 @@ use std::fmt::{self, Display};
 use std::rc::Rc;
 
 /// The work of one operation on machine integers.
-const SMALL_COST: f64 = 8.0;
+pub(super) const SMALL_COST: f64 = 8.0;
 /// The most that the bounds of an enclosure take.
 const ENCLOSURE_WORDS: f64 = MOST_PRECISION as f64 / 32.0;
 

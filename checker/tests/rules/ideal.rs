@@ -35,7 +35,7 @@ fn changed(from: &str, to: &str) -> Result<Verified, Failure> {
 
 #[test]
 fn a_certificate_written_by_hand_passes() {
-    for psi in ["0", "0.2499", "1/5"] {
+    for psi in ["0", "0.2499", "1/5", "-2/-10"] {
         let verified = changed("1/5", psi).unwrap();
         assert_eq!(verified.envelope.claims["psi"], psi);
         assert_eq!((verified.conclusion.proved().len(), verified.conclusion.trusted().count()), (1, 1));

@@ -1,16 +1,16 @@
 //! The certificate of a bound: the analyser's graph and paths, renumbered for the checker.
 
 use super::Certificate;
-use crate::gj::analysis::{Origin, PathStep, Proof, Scalar, finite_domains};
+use crate::gj::analysis::{Change, Origin, PathStep, Proof, Reading, Rewrite, Scalar, finite_domains};
 use crate::gj::bounds::{Accuracy, SampleClaim};
-use crate::gj::graph::{AtomId, Graph, IndexSet, NodeId, Op, Polynomial};
+use crate::gj::graph::{AtomId, Call, Function, Graph, IndexSet, Made, NodeId, Op, Polynomial};
 use crate::gj::interp::{Operation, SizedProgram};
 use crate::io::json::{exact, inline};
 use crate::numeric::{Natural, serial};
 use gjcheck_checker::program_digest;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 type Term = (String, Vec<(u32, u32)>);
 
@@ -27,6 +27,26 @@ pub struct Evidence {
     sets: Vec<Set>,
     steps: Vec<Step>,
     cases: Vec<Option<(u32, usize)>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reading: Option<Choices>,
+}
+
+/// What the analyser chose of a reading. The checker works out the rest.
+#[derive(Serialize)]
+struct Choices {
+    formula: &'static str,
+    rewrites: BTreeSet<Rewrite>,
+    change: Option<Change>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Called {
+    Root(u32),
+    Exp,
+    Log,
+    /// The size of the matrix, and the index.
+    Eigenvalue(usize, usize),
 }
 
 #[derive(Default, Serialize)]
@@ -35,6 +55,8 @@ struct Entry {
     number: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     variable: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    call: Option<(Called, Vec<usize>)>,
     #[serde(skip_serializing_if = "Option::is_none")]
     apply: Option<(&'static str, usize, usize)>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -51,6 +73,8 @@ struct Set {
     op: Option<&'static str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     join: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    call: Option<Called>,
     of: Vec<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     members: Option<Vec<usize>>,
@@ -69,6 +93,8 @@ struct Step {
 /// Numbers the graph's parts in the order of their first use.
 struct Numbering<'g> {
     graph: &'g Graph,
+    /// The program's own, and one for each call.
+    variables: usize,
     circuit: Vec<Entry>,
     entries: FxHashMap<NodeId, usize>,
     polynomials: IndexSet<AtomId>,
@@ -125,15 +151,18 @@ pub fn bound_at(program: &SizedProgram, proof: &Proof, accuracy: &Accuracy) -> C
             .collect(),
         source: program.program.source.text.clone(),
     };
-    let evidence =
-        evidence(program, proof, program_digest(&claims.source, &claims.constants, &claims.assumptions));
+    let digest = program_digest(&claims.source, &claims.constants, &claims.assumptions);
+    let reading = summary.space.reading.map(Choices::from);
+    let evidence = Evidence { reading, ..evidence(program, proof, digest) };
     Certificate::new(super::Kind::Bound, claims, evidence).calling(&program.program).within(program.limits)
 }
 
 fn evidence(program: &SizedProgram, proof: &Proof, program_digest: String) -> Evidence {
     let (circuit, entries, polynomials, factorings) = Default::default();
-    let mut numbering = Numbering { graph: &proof.graph, circuit, entries, polynomials, factorings };
-    numbering.operations(proof.operations);
+    let (graph, variables) = (&proof.graph, variables(proof));
+    let mut numbering =
+        Numbering { graph, variables: variables.len(), circuit, entries, polynomials, factorings };
+    numbering.operations_and_calls(proof);
     // Sets are numbered after the circuit, so that must be whole first.
     for operand in proof.sets.all.iter().flat_map(|set| set.origin.operands()) {
         if let Scalar::Node(node) = operand {
@@ -148,6 +177,7 @@ fn evidence(program: &SizedProgram, proof: &Proof, program_digest: String) -> Ev
     let sets = proof.sets.all.iter().map(|set| Set {
         op: if let Origin::Result(op, _) = set.origin { Some(name(op)) } else { None },
         join: if let Origin::Choice(join, _) = set.origin { Some(join) } else { None },
+        call: if let Origin::Call(function, _) = set.origin { Some(function.into()) } else { None },
         of: set.origin.operands().iter().map(value).collect(),
         members: set
             .members
@@ -174,17 +204,12 @@ fn evidence(program: &SizedProgram, proof: &Proof, program_digest: String) -> Ev
     Evidence {
         made_by: concat!("gjcheck ", env!("CARGO_PKG_VERSION")),
         program_digest,
-        variables: proof
-            .graph
-            .is_parameter()
-            .iter()
-            .map(|&learned| if learned { 'p' } else { 'i' })
-            .collect(),
+        variables,
         polynomials: numbering
             .polynomials
             .iter()
             .filter_map(|&atom| proof.graph.polynomial(atom))
-            .map(terms)
+            .map(|polynomial| numbering.terms(polynomial))
             .collect(),
         domains: finite_domains(program).collect(),
         factorings,
@@ -192,6 +217,30 @@ fn evidence(program: &SizedProgram, proof: &Proof, program_digest: String) -> Ev
         steps: steps.collect(),
         circuit: numbering.circuit,
         cases: proof.cases.splits.clone(),
+        reading: None,
+    }
+}
+
+fn variables(Proof { graph, calls, .. }: &Proof) -> String {
+    let own = graph.is_parameter().iter().map(|&learned| if learned { 'p' } else { 'i' });
+    let results = graph.calls().take(*calls).map(|(_, made)| graph.atom_reads(made.atom));
+    own.chain(results.map(|reads| if reads.parameters { 'n' } else { 'f' })).collect()
+}
+
+impl From<Reading> for Choices {
+    fn from(Reading { formula, rewrites, change }: Reading) -> Self {
+        Self { formula: formula.name(), rewrites, change }
+    }
+}
+
+impl From<Function> for Called {
+    fn from(function: Function) -> Self {
+        match function {
+            Function::Root(index) => Self::Root(index),
+            Function::Exp => Self::Exp,
+            Function::Log => Self::Log,
+            Function::Eigenvalue { size, index } => Self::Eigenvalue(size, index),
+        }
     }
 }
 
@@ -206,17 +255,40 @@ fn name(op: Op) -> &'static str {
     }
 }
 
-fn terms(polynomial: &Polynomial) -> Vec<Term> {
-    polynomial
-        .terms()
-        .iter()
-        .map(|(monomial, coefficient)| (coefficient.to_string(), monomial.to_vec()))
-        .collect()
-}
-
 impl Numbering<'_> {
-    fn operations(&mut self, count: usize) {
-        for (&(op, left, right), applied) in self.graph.operations().take(count) {
+    fn terms(&self, polynomial: &Polynomial) -> Vec<Term> {
+        let power = |&(variable, exponent): &(u32, u32)| (self.variable(variable as usize) as u32, exponent);
+        let terms = polynomial.terms().iter();
+        terms
+            .map(|(monomial, coefficient)| (coefficient.to_string(), monomial.iter().map(power).collect()))
+            .collect()
+    }
+
+    /// The results of calls come right after the program's variables.
+    fn variable(&self, variable: usize) -> usize {
+        self.graph.call_of(variable).map_or(variable, |(place, _)| self.graph.is_parameter().len() + place)
+    }
+
+    fn call(&mut self, call: &Call, made: &Made) {
+        let arguments = call.arguments.iter().map(|&argument| self.entry(argument)).collect();
+        let variable = Some(self.variable(made.atom.index()));
+        self.entries.insert(made.result, self.circuit.len());
+        self.circuit.push(Entry {
+            variable,
+            call: Some((call.function.into(), arguments)),
+            ..Entry::default()
+        });
+    }
+
+    /// In the order in which they were made.
+    fn operations_and_calls(&mut self, proof: &Proof) {
+        let mut calls = proof.graph.calls().take(proof.calls).peekable();
+        for (done, (&(op, left, right), applied)) in
+            proof.graph.operations().take(proof.operations).enumerate()
+        {
+            while let Some((call, made)) = calls.next_if(|(_, made)| made.operations_before <= done) {
+                self.call(call, made);
+            }
             let mut entry =
                 Entry { apply: Some((name(op), self.entry(left), self.entry(right))), ..Entry::default() };
             if let Some(reason) = &applied.reason {
@@ -235,6 +307,7 @@ impl Numbering<'_> {
             }
             self.circuit.push(entry);
         }
+        calls.for_each(|(call, made)| self.call(call, made));
     }
 
     fn leaf(&self, node: NodeId) -> Option<Entry> {
@@ -258,9 +331,10 @@ impl Numbering<'_> {
     }
 
     fn atom(&mut self, atom: AtomId) -> usize {
-        self.graph
-            .as_variable(atom)
-            .unwrap_or_else(|| self.graph.is_parameter().len() + self.polynomials.insert_full(atom).0)
+        match self.graph.as_variable(atom) {
+            Some(variable) => self.variable(variable),
+            None => self.variables + self.polynomials.insert_full(atom).0,
+        }
     }
 
     fn factorings(&mut self) -> Vec<(usize, Vec<(usize, u32)>)> {

@@ -3,7 +3,7 @@
 use super::finding::{self, Finding, Sentence, sentence};
 use super::guarantees::{self, counted};
 use super::printable::printable;
-use super::{Report, html, latex};
+use super::{Report, html, latex, reading};
 use crate::gj::analysis::{Blame, JudgedClaim, Measured, Summary, Verdict};
 use crate::gj::interp::SizedProgram;
 use crate::gj::lang::Measure;
@@ -26,18 +26,26 @@ impl Listed {
     /// What fixes the answer on one instance: `1 cut of degree 1, in 3 parameters`.
     pub(super) fn basis(&self) -> Sentence {
         let AnalysisKeys { parameters, tested_parameters, per_instance, .. } = &self.keys;
-        let finite: u64 = self.analysis.summary.space.finite.values().sum();
+        let space = &self.analysis.summary.space;
+        let (finite, cuts): (u64, _) = (space.finite.values().sum(), &per_instance.cuts);
+        let declared = counted(&(*parameters).into(), "parameter");
         sentence![
-            guarantees::cuts(&per_instance.cuts),
+            space.reading.as_ref().map_or_else(|| guarantees::cuts(cuts), |read| reading::cuts(read, cuts)),
             ", in ",
-            if tested_parameters < parameters {
-                format!("{tested_parameters} of the ")
+            if space.reading.as_ref().is_some_and(|read| read.change.is_some()) {
+                sentence![counted(&(*tested_parameters).into(), "parameter"), " after a change of parameter"]
+            } else if tested_parameters < parameters {
+                sentence![format!("{tested_parameters} of the "), declared]
             } else {
-                String::new()
+                declared
             },
-            counted(&(*parameters).into(), "parameter"),
             if finite > 0 { format!(", {finite} of them with a finite domain") } else { String::new() }
         ]
+    }
+
+    /// Which formula bounds tests that are not rational in the parameters. It is empty if all are.
+    pub(super) fn formula(&self) -> Vec<Sentence> {
+        self.analysis.summary.space.reading.iter().flat_map(reading::steps).collect()
     }
 
     /// Reasons to think that a hypothesis of the findings fails. They hold no text of the user's.
@@ -59,6 +67,7 @@ impl Listed {
             ),
             None => format!("The bound is from {basis}.\n"),
         };
+        text.extend(self.formula().iter().map(|step| format!("  {}\n", step.plain())));
         if listed < *pdim_upper {
             let predicates = &per_instance.predicates;
             text += &format!("  that is on the worst single instance (predicates {predicates})\n");
@@ -67,7 +76,11 @@ impl Listed {
         if *pdim_upper_likely < per_instance.pdim_upper {
             text += &format!("  likely, but not proved: ≤ {pdim_upper_likely}\n");
         }
-        text + &format!("  the classic O(nT) bound, at T = {}: ≤ {}\n", classic.steps, classic.pdim_upper)
+        if let Some(classic) = classic {
+            text +=
+                &format!("  the classic O(nT) bound, at T = {}: ≤ {}\n", classic.steps, classic.pdim_upper);
+        }
+        text
     }
 }
 
@@ -120,7 +133,9 @@ fn titled(title: &str, lines: impl Iterator<Item = String>) -> String {
 
 pub(super) fn footnote(summary: &Summary) -> String {
     let is_exact = |measure: Measure| summary.measure(measure).lower.0 == summary.measure(measure).upper.0;
-    if Measure::ALL.into_iter().all(is_exact) {
+    if summary.space.reading.is_some() {
+        "  These degrees count each call on parameters as a variable. The bound uses its own.\n".to_string()
+    } else if Measure::ALL.into_iter().all(is_exact) {
         "  All three are exact: runs reach the proved bounds.\n".to_string()
     } else if summary.failure_probability > 0.0 {
         // Doubled, so that rounding to one digit stays on the safe side.
@@ -135,12 +150,13 @@ pub(super) fn footnote(summary: &Summary) -> String {
 
 pub(super) fn claim_text(
     program: &SizedProgram,
-    JudgedClaim { claim, verdict, measured, witnesses }: &JudgedClaim,
+    JudgedClaim { claim, verdict, measured, is_of_no_degree, witnesses }: &JudgedClaim,
 ) -> String {
     let Measured { lower, upper, .. } = measured;
     let detail = match verdict {
         Verdict::Proved => String::new(),
         Verdict::Refuted => format!("; exact runs reach {}", lower.0),
+        _ if *is_of_no_degree => "; a value is not rational in the parameters, so it has no degree".into(),
         _ => format!("; only {} is proved", upper.0),
     };
     let (name, bound) = (claim.measure.name(), claim.bound.to_string());

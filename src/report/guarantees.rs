@@ -74,7 +74,13 @@ pub fn finishing(hazards: &Hazards) -> Vec<Sentence> {
             "divides by no zero, for any instance or any parameter value that may be learned"
         ]
     });
-    ties.chain(divisors).collect()
+    let arguments = hazards.arguments.iter().map(|line| {
+        sentence![
+            quoted(line),
+            "leaves no function's domain, for any instance or any parameter value that may be learned"
+        ]
+    });
+    ties.chain(divisors).chain(arguments).collect()
 }
 
 /// A program's dimension and sample counts, each with the hypotheses that it needs.

@@ -21,6 +21,7 @@ mod polynomial;
 mod predictions;
 pub mod printable;
 mod projector;
+mod reading;
 mod running;
 pub mod shattering;
 pub mod sweep;

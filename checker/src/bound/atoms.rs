@@ -5,15 +5,17 @@ use super::polynomial::{Factors, Polynomial};
 use crate::number::words;
 use crate::{Checked, Meter, wrong};
 use num_bigint::BigInt;
+use num_rational::BigRational;
 use num_traits::{Signed, ToPrimitive, Zero};
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-enum Body {
+pub enum Body {
+    /// One of the program's, or the result of a call.
     Variable,
     Written(Polynomial),
-    /// Known only as a combination of these two products, which have no negative exponent.
-    Sum([ProductId; 2]),
+    /// The first product plus this multiple of the second. They have no negative exponent.
+    Sum([ProductId; 2], BigRational),
 }
 
 struct Atom {
@@ -42,7 +44,7 @@ pub struct Atoms {
 }
 
 impl Atoms {
-    /// Rule: a parameter has degree 1, and an input has degree 0.
+    /// Rule: a parameter has degree 1, and an input has degree 0. So have a call on parameters and a free call.
     pub fn new(is_parameter: impl Iterator<Item = bool>, meter: &Meter) -> Checked<Self> {
         let mut atoms = Self::default();
         for is_parameter in is_parameter {
@@ -65,10 +67,16 @@ impl Atoms {
     }
 
     /// Rule: a sum of two polynomials has at most the larger of their degrees.
-    pub fn add_sum(&mut self, u: ProductId, v: ProductId, meter: &Meter) -> Checked<AtomId> {
+    pub fn add_sum(
+        &mut self,
+        u: ProductId,
+        ratio: BigRational,
+        v: ProductId,
+        meter: &Meter,
+    ) -> Checked<AtomId> {
         meter.hold(words(self.degree(u)) + words(self.degree(v)))?;
         let degree = self.degree(u).max(self.degree(v)).clone();
-        Ok(self.atoms.push(Atom { degree, body: Body::Sum([u, v]) }))
+        Ok(self.atoms.push(Atom { degree, body: Body::Sum([u, v], ratio) }))
     }
 
     /// Equal products get one id.
@@ -106,6 +114,10 @@ impl Atoms {
         &self.products[product].weights
     }
 
+    pub fn body(&self, atom: AtomId) -> &Body {
+        &self.atoms[atom].body
+    }
+
     pub fn atom_degree(&self, atom: AtomId) -> &BigInt {
         &self.atoms[atom].degree
     }
@@ -137,7 +149,7 @@ impl Atoms {
         Ok(product)
     }
 
-    /// Rule: a product depends only on the parameters that occur in its atoms. Each atom is visited once.
+    /// Rule: a product depends only on the variables of degree 1 that occur in its atoms. Each atom is visited once.
     pub fn parameters_in(&self, products: impl Iterator<Item = ProductId>) -> HashSet<AtomId> {
         let atoms_of = |factors: &Factors| factors.iter().map(|(atom, _)| *atom).collect::<Vec<_>>();
         let mut pending: Vec<AtomId> = products.flat_map(|product| atoms_of(self.factors(product))).collect();
@@ -150,7 +162,7 @@ impl Atoms {
             match &self.atoms[id].body {
                 Body::Variable => parameters.extend([id]),
                 Body::Written(polynomial) => pending.extend(polynomial.monomials().flat_map(atoms_of)),
-                Body::Sum(terms) => {
+                Body::Sum(terms, _) => {
                     pending.extend(terms.iter().flat_map(|&term| atoms_of(self.factors(term))))
                 }
             }

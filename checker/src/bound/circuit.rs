@@ -1,7 +1,7 @@
 //! Derives each entry's form again. A form equals its entry, as a rational function of the variables.
 
 use super::atoms::Atoms;
-use super::evidence::{Certificate, Entry, Factoring, Op, Operation, Rewrite};
+use super::evidence::{Call, Certificate, Entry, Factoring, Function, Op, Operation, Rewrite};
 use super::ids::{AtomId, EntryId, FactoringId, Id, List, ProductId, at};
 use super::polynomial::{Factors, Polynomial};
 use crate::number::{integer, long_rational, words};
@@ -10,6 +10,7 @@ use num_bigint::BigInt;
 use num_rational::BigRational;
 use num_traits::{One, Pow, Signed, ToPrimitive, Zero};
 use std::collections::HashMap;
+use std::mem::replace;
 
 /// A rational number times a product of atoms. The number 0 has the empty product.
 #[derive(Clone)]
@@ -47,28 +48,39 @@ pub struct Circuit {
     pub forms: List<EntryId, Form>,
     /// From an operation to the first entry that it is equal to.
     pub results: HashMap<Operation, EntryId>,
+    /// Likewise, from a call.
+    pub calls: HashMap<Call, EntryId>,
     pub meter: Meter,
+    /// The variables that are the results of calls, and whether each has had its entry.
+    called: HashMap<AtomId, bool>,
     /// For each factoring, parts / whole, which is identically 1.
     units: List<FactoringId, Factors>,
     sums: HashMap<Sum, Multiple>,
 }
 
 pub fn replay(certificate: &Certificate, meter: Meter) -> Checked<Circuit> {
-    let mut atoms = Atoms::new(certificate.variables.chars().map(|kind| kind == 'p'), &meter)?;
+    let mut atoms = Atoms::new(certificate.variables.chars().map(|kind| "pn".contains(kind)), &meter)?;
     for (place, terms) in certificate.polynomials.iter().enumerate() {
         atoms.add_written(at("polynomials", place, Polynomial::read(terms, atoms.variables()))?);
     }
-    let (forms, results, units, sums) = Default::default();
-    let mut circuit = Circuit { atoms, forms, results, meter, units, sums };
+    let kinds = certificate.variables.chars().enumerate();
+    let called =
+        kinds.filter(|(_, kind)| "fn".contains(*kind)).map(|(place, _)| (AtomId::at(place), false)).collect();
+    let (forms, results, calls, units, sums) = Default::default();
+    let mut circuit = Circuit { atoms, forms, results, calls, meter, called, units, sums };
     for (place, factoring) in certificate.factorings.iter().enumerate() {
         circuit.units.push(at("factorings", place, circuit.factoring(factoring))?);
     }
     for (place, entry) in certificate.circuit.iter().enumerate() {
+        at("circuit", place, circuit.introduce(entry))?;
         let form = at("circuit", place, circuit.derive(entry))?;
         at("circuit", place, circuit.merge(entry, &form))?;
         let id = circuit.forms.push(form);
         if let Some(operation) = entry.apply {
             circuit.results.insert(operation, entry.same.unwrap_or(id));
+        }
+        if let Some(call) = &entry.call {
+            circuit.calls.insert(call.clone(), id);
         }
     }
     Ok(circuit)
@@ -86,6 +98,55 @@ pub fn is_undefined(op: Op, left: &Form, right: &Form) -> bool {
 }
 
 impl Circuit {
+    /// Rule: the result of a call is a variable with one entry, which comes after those of the arguments. It is
+    /// free only if they all are.
+    fn introduce(&mut self, entry: &Entry) -> Checked<()> {
+        let was_seen = entry
+            .variable
+            .and_then(|variable| self.called.get_mut(&variable))
+            .map(|seen| replace(seen, true));
+        let (Some(Call { function, arguments }), Some(variable), Some(false)) =
+            (&entry.call, entry.variable, was_seen)
+        else {
+            require!(
+                entry.call.is_none() && was_seen.is_none(),
+                "a call and its own new variable must come together"
+            );
+            return Ok(());
+        };
+        let count = arguments.len() as u64;
+        let fits = match *function {
+            Function::Root(index) => index >= 2 && count == 1,
+            Function::Exp | Function::Log => count == 1,
+            Function::Eigenvalue(size, index) => {
+                index < size && count == u64::from(size) * (u64::from(size) + 1) / 2
+            }
+        };
+        require!(fits, "its function does not fit its arguments");
+        for &argument in arguments {
+            let is_free = self.atoms.is_free(self.forms.get(argument)?.product);
+            let may_vary = !self.atoms.atom_degree(variable).is_zero();
+            require!(
+                is_free || may_vary,
+                "it is marked as free, but entry {argument} may depend on a parameter"
+            );
+        }
+        Ok(())
+    }
+
+    /// Rule: with calls, no atom below the line may be 0 on a run that computes the entry. A rewrite trades some
+    /// atoms for others of the same product, so it may put one there anew only for atoms that all were there.
+    fn rewrite(&self, factors: &Factors, Rewrite { factoring, power }: &Rewrite) -> Checked<Factors> {
+        let unit =
+            Factors::default().times_power(self.units.get(*factoring)?, integer(power)?, &self.meter)?;
+        let after = factors.times_power(&unit, 1, &self.meter)?;
+        let were_below = |atoms: Factors| atoms.atoms().all(|atom| factors.is_below(atom));
+        let is_safe =
+            self.called.is_empty() || were_below(after.denominator()) || were_below(unit.numerator());
+        require!(is_safe, "factoring {factoring} divides it by a polynomial that may be 0");
+        Ok(after)
+    }
+
     fn derive(&mut self, entry: &Entry) -> Checked<Form> {
         let Draft { coefficient, mut factors } = match (&entry.number, entry.variable, entry.apply) {
             (Some(number), None, None) => {
@@ -97,8 +158,8 @@ impl Circuit {
             (None, None, Some(operation)) => self.apply(operation, entry.expands)?,
             _ => return wrong("it is not one number, one known variable or one operation"),
         };
-        for Rewrite { factoring, power } in &entry.rewrites {
-            factors = factors.times_power(self.units.get(*factoring)?, integer(power)?, &self.meter)?;
+        for rewrite in &entry.rewrites {
+            factors = self.rewrite(&factors, rewrite)?;
         }
         let product =
             if coefficient.is_zero() { ProductId::ONE } else { self.atoms.product(factors, &self.meter)? };
@@ -196,7 +257,11 @@ impl Circuit {
         let multiple = match sum.expands {
             Some(atom) => Multiple { factor: self.expansion(&sum, atom)?, atom },
             None => {
-                Multiple { factor: BigRational::one(), atom: self.atoms.add_sum(sum.u, sum.v, &self.meter)? }
+                let ratio = BigRational::new_raw(sum.above.clone(), sum.below.clone());
+                Multiple {
+                    factor: BigRational::one(),
+                    atom: self.atoms.add_sum(sum.u, ratio, sum.v, &self.meter)?,
+                }
             }
         };
         self.sums.insert(sum, multiple.clone());

@@ -1,8 +1,9 @@
 //! Counts the predicates and their cuts: over all instances, and on the worst one.
 
+use super::calls::{self, Tariff};
 use super::cuts::{Degrees, Questions, Space};
 use super::evidence::{CaseSplit, Certificate, Edge};
-use super::ids::{CaseId, Id, List, ProductId, StepId};
+use super::ids::{AtomId, CaseId, Id, List, ProductId, StepId};
 use super::signs::{Fact, Facts, Signs};
 use super::steps::{Paths, Test};
 use crate::number::words;
@@ -28,18 +29,36 @@ pub struct Measures {
     pub worst: Count,
 }
 
-type Predicates = HashMap<ProductId, Questions>;
+pub type Predicates = HashMap<ProductId, Questions>;
 
 struct Counter<'c> {
     paths: &'c Paths<'c>,
     /// Whether a predicate lies at each step or after it. No walk goes further.
     matters: List<StepId, bool>,
     degrees: HashMap<ProductId, Degrees>,
+    /// It takes their place where the predicates hold calls on parameters.
+    tariff: Option<Tariff>,
 }
 
 pub fn measure(paths: &Paths, certificate: &Certificate) -> Checked<Measures> {
     let (atoms, mut counter) = (&paths.values.circuit.atoms, Counter::new(paths));
     let predicates = counter.predicates(&Facts::default())?;
+    let space = match &certificate.reading {
+        Some(reading) => {
+            let (space, tariff) = calls::read(reading, &predicates, &paths.values.circuit, certificate)?;
+            counter.tariff = Some(tariff);
+            space
+        }
+        None => {
+            let tested = atoms.parameters_in(predicates.keys().copied());
+            let is_parameter = |variable: &AtomId| certificate.variables.as_bytes()[variable.place()] == b'p';
+            require!(
+                tested.iter().all(is_parameter),
+                "a predicate holds a call on parameters, and there is no `reading`"
+            );
+            Space::new(&tested, &certificate.domains)
+        }
+    };
     Ok(Measures {
         degree: predicates
             .keys()
@@ -47,7 +66,7 @@ pub fn measure(paths: &Paths, certificate: &Certificate) -> Checked<Measures> {
             .max()
             .cloned()
             .unwrap_or_default(),
-        space: Space::new(&atoms.parameters_in(predicates.keys().copied()), &certificate.domains),
+        space,
         all: counter.count(&predicates)?,
         worst: counter.worst_case(&certificate.cases)?,
     })
@@ -60,7 +79,7 @@ impl<'c> Counter<'c> {
             let counts = step.counted_value().is_some_and(|value| !paths.values.all[value].is_free);
             matters[id] = counts || paths.next[id].iter().flatten().any(|&next| matters[next]);
         }
-        Self { paths, matters, degrees: HashMap::new() }
+        Self { paths, matters, degrees: HashMap::new(), tariff: None }
     }
 
     /// Rule: a predicate is the product of a counted test, if that may depend on a parameter. These are the
@@ -100,6 +119,9 @@ impl<'c> Counter<'c> {
             let degrees =
                 self.degrees.entry(predicate).or_insert_with(|| Degrees::of(predicate, &circuit.atoms));
             questions.add_cuts(degrees, &mut count.cuts);
+        }
+        if let Some(tariff) = &self.tariff {
+            count.cuts = tariff.cuts(predicates, &circuit.meter)?;
         }
         Ok(count)
     }

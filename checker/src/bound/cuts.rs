@@ -1,10 +1,11 @@
 //! From the tests of a predicate to the cuts that decide them. docs/reference/bounds.md has the proof.
 
 use super::atoms::Atoms;
+use super::calls::Counting;
 use super::evidence::Domain;
 use super::ids::{AtomId, ProductId};
 use super::signs::Signs;
-use crate::patterns::{Cuts, Patterns};
+use crate::patterns::{Chain, Cuts, Patterns};
 use num_bigint::{BigInt, BigUint};
 use num_traits::Signed;
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -61,12 +62,17 @@ impl Questions {
     }
 
     /// Rule: one one-sided question is one cut. Anything else is decided by "h ≥ 0" and "h > 0" together.
-    pub fn add_cuts(self, degrees: &Degrees, cuts: &mut Cuts) {
+    pub fn count(self) -> u8 {
         match (self.at_least, self.above, self.zero) {
-            (true, false, false) | (false, true, false) => cuts.add(degrees.sign.clone(), 1u8),
-            (false, false, _) => cuts.add(degrees.zero.clone(), 2u8),
-            _ => cuts.add(degrees.sign.clone(), 2u8),
+            (true, false, false) | (false, true, false) => 1,
+            _ => 2,
         }
+    }
+
+    /// Rule: if only "P = 0" is asked, h need only have the zeros of P.
+    pub fn add_cuts(self, degrees: &Degrees, cuts: &mut Cuts) {
+        let degree = if self.at_least || self.above { &degrees.sign } else { &degrees.zero };
+        cuts.add(degree.clone(), self.count());
     }
 }
 
@@ -75,6 +81,8 @@ pub struct Space {
     pub parameters: usize,
     /// How many of them have a finite domain of each size.
     finite: BTreeMap<u64, usize>,
+    /// If the predicates hold calls on parameters. `parameters` then counts new ones too.
+    pub counting: Option<Counting>,
 }
 
 impl Space {
@@ -85,17 +93,36 @@ impl Space {
         for values in tested.iter().filter_map(|parameter| domains.get(parameter)) {
             *finite.entry(*values).or_default() += 1;
         }
-        Self { parameters: tested.len(), finite }
+        Self { parameters: tested.len(), finite, counting: None }
+    }
+
+    /// For cuts that hold calls, in these parameters and `new` more.
+    pub fn counted_by(self, counting: Counting, new: usize) -> Self {
+        Self { parameters: self.parameters + new, counting: Some(counting), ..self }
     }
 
     /// Rule: a parameter with a finite domain may be taken as real, or be fixed at each of its values in turn.
     pub fn patterns(&self, cuts: &Cuts) -> Patterns {
-        let as_real = Patterns::of(self.parameters, cuts.clone());
+        let as_real = self.in_reals(self.parameters, cuts);
         if self.finite.is_empty() {
             return as_real;
         }
-        let others = Patterns::of(self.parameters - self.finite.values().sum::<usize>(), cuts.clone());
+        let others = self.in_reals(self.parameters - self.finite.values().sum::<usize>(), cuts);
         let values = self.finite.iter().map(|(&values, &count)| Patterns::constant(values, count));
         as_real.or(values.fold(others, Patterns::times))
+    }
+
+    fn in_reals(&self, parameters: usize, cuts: &Cuts) -> Patterns {
+        match self.counting {
+            Some(Counting::Zeros) if parameters == 1 => Patterns::of_zeros(cuts.total_degree()),
+            Some(Counting::Chain { exponentials, roots }) => {
+                let (exponentials, roots) = (exponentials.into(), roots.into());
+                Patterns::of_chain(
+                    parameters,
+                    &Chain { cuts: cuts.count(), degree: cuts.degree(), exponentials, roots },
+                )
+            }
+            _ => Patterns::of(parameters, cuts.clone()),
+        }
     }
 }

@@ -45,6 +45,22 @@ pub struct Operation {
     pub right: EntryId,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Function {
+    Root(u32),
+    Exp,
+    Log,
+    /// The size of the symmetric matrix, and the index. Its arguments are the upper triangle.
+    Eigenvalue(u32, u32),
+}
+
+#[derive(Clone, PartialEq, Eq, Hash, Deserialize)]
+pub struct Call {
+    pub function: Function,
+    pub arguments: Vec<EntryId>,
+}
+
 /// Multiplies by a power of parts / whole, which is 1.
 #[derive(Deserialize)]
 pub struct Rewrite {
@@ -57,6 +73,8 @@ pub struct Rewrite {
 pub struct Entry {
     pub number: Option<String>,
     pub variable: Option<AtomId>,
+    /// What that variable is the result of, if it is not the program's own.
+    pub call: Option<Call>,
     pub apply: Option<Operation>,
     /// The written polynomial that its sum is a multiple of.
     pub expands: Option<AtomId>,
@@ -66,10 +84,11 @@ pub struct Entry {
     pub same: Option<EntryId>,
 }
 
-/// An operation on two earlier values; or one of several, by the way in which a run entered a join.
+/// An operation or a call on earlier values; or one of several, by the way in which a run entered a join.
 #[derive(Deserialize)]
 pub struct Set {
     pub op: Option<Op>,
+    pub call: Option<Function>,
     pub join: Option<StepId>,
     pub of: Vec<ValueId>,
     /// The entries that it may be. They may be left out if it is free of parameters.
@@ -139,11 +158,43 @@ pub struct CaseSplit {
     pub failing: CaseId,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+pub enum Formula {
+    A,
+    B,
+    C,
+}
+
+/// A way to replace a factor of a predicate by one of the same sign.
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Rule {
+    Logarithms,
+    Roots,
+    TwoTerms,
+}
+
+/// Which expressions in parameters alone become new parameters.
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Change {
+    Calls,
+    Products,
+}
+
+/// How to turn predicates that hold calls on parameters into cuts.
+#[derive(Deserialize)]
+pub struct Reading {
+    pub formula: Formula,
+    pub rewrites: Vec<Rule>,
+    pub change: Option<Change>,
+}
+
 #[derive(Deserialize)]
 pub struct Certificate {
     pub claims: super::claims::Claims,
     pub program_digest: String,
-    /// `p` for each parameter, and `i` for each input.
+    /// `p` for each parameter, `i` for each input, `f` for each free call and `n` for each call on parameters.
     pub variables: String,
     #[serde(default)]
     pub domains: Vec<Domain>,
@@ -153,4 +204,5 @@ pub struct Certificate {
     pub sets: Vec<Set>,
     pub steps: List<StepId, Step>,
     pub cases: List<CaseId, Option<CaseSplit>>,
+    pub reading: Option<Reading>,
 }

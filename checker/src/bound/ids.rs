@@ -52,6 +52,8 @@ ids! {
     ValueId: "value",
     StepId: "step",
     CaseId: "case",
+    /// A part of a predicate that holds calls. The checker gives these out too.
+    PieceId: "piece",
 }
 
 impl ProductId {

@@ -6,9 +6,11 @@
 //! 3. `steps`, `coverage`: every run is a walk through the steps.
 //! 4. `assumed`: only counted tests decide where a walk ends.
 //! 5. `count`, `cuts`: how many questions about the parameters those tests ask.
+//! 6. `calls`: what those questions cost, if they hold roots, exponentials, logarithms or eigenvalues.
 
 mod assumed;
 mod atoms;
+mod calls;
 mod circuit;
 mod claims;
 mod count;
@@ -27,9 +29,10 @@ use crate::conclusion::Hypothesis;
 use crate::dimension::{SIGN_PATTERN_THEOREM, covers, outgrows_patterns};
 use crate::patterns::{Cuts, PATTERN_THEOREM, SAMPLE_THEOREM, SampleClaim};
 use crate::{Case, Checked, Conclusion, Version, unreadable};
+use calls::Counting;
 use claims::Claims;
 use count::Measures;
-use evidence::{Certificate, Op, Operation, StepKind};
+use evidence::{Certificate, Function, Op, Operation, StepKind};
 use ids::ProductId;
 use num_traits::Signed;
 use steps::Paths;
@@ -41,6 +44,8 @@ pub fn check(case: &Case) -> Checked<Conclusion> {
         return unreadable("the claims have `samples` in version 2, and not in version 1");
     }
     fits_its_claims(&certificate)?;
+    let has_calls = certificate.variables.contains(['f', 'n']) || certificate.reading.is_some();
+    require!(case.version > Version::One || !has_calls, "version 1 has no calls");
 
     let meter = case.meter((2e5 * bytes).min(2e9) + 200.0 * bytes, 1e8 + 4.0 * bytes.min(1e8));
     let paths = steps::link(steps, sets::cover(sets, circuit::replay(&certificate, meter)?)?)?;
@@ -86,7 +91,10 @@ fn fits_its_claims(certificate: &Certificate) -> Checked<()> {
     let Certificate { claims, variables, steps, domains, .. } = certificate;
     let digest = program_digest(&claims.source, &claims.constants, &claims.assumptions);
     require!(digest == certificate.program_digest, "the evidence is for another program or other constants");
-    require!(variables.chars().all(|kind| "pi".contains(kind)), "a variable is neither `p` nor `i`");
+    require!(
+        variables.chars().all(|kind| "pifn".contains(kind)),
+        "a variable is neither `p` nor `i`, nor a call's `f` or `n`"
+    );
     let (n, learned) = (claims.parameters, variables.matches('p').count());
     require!(learned == n as usize, "{n} parameters are claimed, and the evidence has {learned}");
     if claims.assumptions.is_empty() {
@@ -126,13 +134,20 @@ fn by_cuts(
     let Measures { space, all, worst, .. } = measures;
     space.patterns(&all.cuts).check_dimension(&claims.pdim_upper)?;
     space.patterns(&worst.cuts).check_dimension(&claims.per_instance.pdim_upper)?;
-    let told = |cuts: &Cuts| format!("{} cuts of degree at most {}", cuts.count(), cuts.degree());
-    let (tested, n) = (space.parameters, claims.parameters);
-    conclusion
-        .prove(format!("{}, in {tested} of the {n} parameters, fix the answer.", told(&all.cuts)), under);
+    let told = |cuts: &Cuts| match space.counting {
+        Some(Counting::Zeros) => format!("sums of exponentials with at most {} zeros", cuts.total_degree()),
+        _ => format!("{} cuts of degree at most {}", cuts.count(), cuts.degree()),
+    };
+    let (tested, n, all) = (space.parameters, claims.parameters, told(&all.cuts));
+    let fixed = match space.counting {
+        Some(counting) => format!("By {counting}, {all}, in {tested} old or new parameters, fix the answer."),
+        None => format!("{all}, in {tested} of the {n} parameters, fix the answer."),
+    };
+    conclusion.prove(fixed, under);
     conclusion.prove(format!("On any one instance, {} do.", told(&worst.cuts)), under);
     conclusion.prove(dimensions(claims), under);
-    conclusion.trust(PATTERN_THEOREM);
+    let theorems = space.counting.map_or(&[PATTERN_THEOREM][..], Counting::theorems);
+    theorems.iter().for_each(|theorem| conclusion.trust(*theorem));
     Ok(())
 }
 
@@ -155,14 +170,14 @@ fn conclude_samples(
     if may_not_finish {
         under.push(conclusion.suppose_of_failing_runs(
             "Every parameter value that may be learned finishes on every instance and threshold: it breaks no \
-             assumption, and divides by no zero.",
+             assumption, divides by no zero, and leaves no function's domain.",
         ));
     }
     conclusion.prove(samples.sentence(), &under);
     conclusion.trust(SAMPLE_THEOREM);
 }
 
-/// Whether a path is excluded, or a divisor is not a constant.
+/// Whether a path is excluded, a divisor is not a constant, or a function has a domain.
 fn may_not_finish(paths: &Paths, certificate: &Certificate) -> bool {
     let forms = &paths.values.circuit.forms;
     let may_divide = |operation: Operation| match operation.op {
@@ -170,7 +185,10 @@ fn may_not_finish(paths: &Paths, certificate: &Certificate) -> bool {
         Op::Power => forms[operation.right].coefficient.is_negative(),
         _ => false,
     };
+    let called = certificate.circuit.iter().filter_map(|entry| Some(entry.call.as_ref()?.function));
+    let mut functions = called.chain(certificate.sets.iter().filter_map(|set| set.call));
     paths.steps.items().iter().any(|step| step.kind == StepKind::Excluded)
+        || functions.any(|function| matches!(function, Function::Root(_) | Function::Log))
         || certificate.circuit.iter().filter_map(|entry| entry.apply).any(may_divide)
         || certificate.sets.iter().any(|set| matches!(set.op, Some(Op::Divide | Op::Power)))
 }

@@ -8,8 +8,8 @@ use num_bigint::BigInt;
 use num_traits::{One, Signed, Zero};
 
 /// Atoms in ascending order, each with a non-zero exponent. A monomial is one whose atoms are variables.
-#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Factors(Vec<(AtomId, BigInt)>);
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Factors<A = AtomId>(Vec<(A, BigInt)>);
 
 /// Monomials in ascending order, each with a non-zero coefficient.
 #[derive(PartialEq, Eq)]
@@ -30,17 +30,46 @@ fn collected<K: Ord>(pairs: impl IntoIterator<Item = (K, BigInt)>) -> Vec<(K, Bi
     pairs
 }
 
-impl Factors {
-    pub fn atom(atom: AtomId) -> Self {
+impl<A> Default for Factors<A> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+/// The product of any powers.
+impl<A: Ord> FromIterator<(A, BigInt)> for Factors<A> {
+    fn from_iter<I: IntoIterator<Item = (A, BigInt)>>(powers: I) -> Self {
+        Self(collected(powers))
+    }
+}
+
+impl<A: Ord + Copy> Factors<A> {
+    pub fn atom(atom: A) -> Self {
         Self(vec![(atom, BigInt::one())])
     }
 
-    pub fn read(powers: &[Power]) -> Self {
-        Self(collected(powers.iter().map(|&(atom, exponent)| (atom, exponent.into()))))
+    pub fn iter(&self) -> impl Iterator<Item = &(A, BigInt)> {
+        self.0.iter()
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &(AtomId, BigInt)> {
-        self.0.iter()
+    pub fn atoms(&self) -> impl Iterator<Item = A> {
+        self.iter().map(|(atom, _)| *atom)
+    }
+
+    /// The atom that it is, if it is one atom to the power 1.
+    pub fn as_atom(&self) -> Option<A> {
+        match &self.0[..] {
+            [(atom, exponent)] if exponent.is_one() => Some(*atom),
+            _ => None,
+        }
+    }
+
+    pub fn is_below(&self, atom: A) -> bool {
+        self.0.binary_search_by_key(&atom, |power| power.0).is_ok_and(|at| self.0[at].1.is_negative())
+    }
+
+    pub fn only(&self, is_kept: impl Fn(A) -> bool) -> Self {
+        Self(self.iter().filter(|(atom, _)| is_kept(*atom)).cloned().collect())
     }
 
     /// About how many words it takes.
@@ -62,6 +91,17 @@ impl Factors {
         self
     }
 
+    /// The factors below the line, with positive exponents.
+    pub fn denominator(&self) -> Self {
+        Self(self.iter().map(|(atom, exponent)| (*atom, -exponent)).collect()).numerator()
+    }
+}
+
+impl Factors {
+    pub fn read(powers: &[Power]) -> Self {
+        powers.iter().map(|&(atom, exponent)| (atom, exponent.into())).collect()
+    }
+
     /// The factors among the first `variables` atoms.
     pub fn monomial(&self, variables: usize) -> Self {
         Self(self.iter().take_while(|(atom, _)| atom.place() < variables).cloned().collect())
@@ -79,6 +119,10 @@ impl Polynomial {
         require!(powers.all(|(atom, _)| atom.place() < variables), "a variable is unknown");
         let read = |term: &Term| Ok((Factors::read(&term.powers), integer(&term.coefficient)?));
         Ok(Self(collected(terms.iter().map(read).collect::<Checked<Vec<_>>>()?)))
+    }
+
+    pub fn terms(&self) -> &[(Factors, BigInt)] {
+        &self.0
     }
 
     pub fn monomials(&self) -> impl Iterator<Item = &Factors> {

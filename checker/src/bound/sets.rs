@@ -1,10 +1,10 @@
 //! Values that differ between paths: what each may be.
 
 use super::circuit::{Circuit, is_undefined};
-use super::evidence::{Op, Operation, Set};
+use super::evidence::{Call, Function, Op, Operation, Set};
 use super::ids::{EntryId, Id, List, ValueId, at};
 use crate::{Checked, wrong};
-use std::collections::HashSet;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 pub struct Value {
     /// The entries that it may be, if they are listed. An entry's only member is itself.
@@ -48,13 +48,18 @@ impl Values {
             "a member is not in the circuit"
         );
         require!(set.of.iter().all(|&value| self.all.has(value)), "an operand is no earlier value");
-        match (set.op, set.join, &set.of[..], &listed) {
-            (None, Some(_), [_, ..], None) | (Some(_), None, [_, _], None) => self.needs_no_list(&set.of)?,
-            (None, Some(_), [_, ..], Some(listed)) => self.lists_every_option(&set.of, listed)?,
-            (Some(op), None, &[left, right], Some(listed)) => {
+        match (set.op, set.join, set.call, &set.of[..], &listed) {
+            (None, Some(_), None, [_, ..], None)
+            | (Some(_), None, None, [_, _], None)
+            | (None, None, Some(_), [_, ..], None) => self.needs_no_list(&set.of)?,
+            (None, Some(_), None, [_, ..], Some(listed)) => self.lists_every_option(&set.of, listed)?,
+            (Some(op), None, None, &[left, right], Some(listed)) => {
                 self.lists_every_pair(op, left, right, listed)?
             }
-            _ => return wrong("it is neither a choice at a join nor an operation on two values"),
+            (None, None, Some(function), [_, ..], Some(listed)) => {
+                self.lists_every_call(function, &set.of, listed)?
+            }
+            _ => return wrong("it is neither a choice at a join nor an operation on two values, nor a call"),
         }
         Ok(Value {
             members: set.members.clone(),
@@ -102,6 +107,32 @@ impl Values {
                 let is_listed = self.result(op, a, b).is_some_and(|result| listed.contains(result));
                 require!(is_listed, "the combination of entries {a} and {b} is missing");
             }
+        }
+        Ok(())
+    }
+
+    /// Rule: the call on every combination of arguments is a member. One value used twice is the same member twice.
+    fn lists_every_call(
+        &self,
+        function: Function,
+        values: &[ValueId],
+        listed: &HashSet<EntryId>,
+    ) -> Checked<()> {
+        let mut options = Vec::new();
+        for &value in values.iter().collect::<BTreeSet<_>>() {
+            options.push((value, self.members_of(value)?));
+        }
+        let combinations = options.iter().fold(1usize, |all, (_, members)| all.saturating_mul(members.len()));
+        for mut combination in 0..combinations {
+            self.circuit.meter.spend(64 * values.len())?;
+            let mut chosen = BTreeMap::new();
+            for (value, members) in &options {
+                chosen.insert(value, members[combination % members.len()]);
+                combination /= members.len();
+            }
+            let call = Call { function, arguments: values.iter().map(|value| chosen[value]).collect() };
+            let is_listed = self.circuit.calls.get(&call).is_some_and(|result| listed.contains(result));
+            require!(is_listed, "the call on a combination of members is missing");
         }
         Ok(())
     }

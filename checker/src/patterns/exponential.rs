@@ -1,4 +1,4 @@
-//! Formulas B and C, for cuts that hold exponentials and logarithms. docs/internals/roots-and-exponentials.md
+//! Formulas B and C, for cuts that hold exponentials and logarithms. docs/reference/roots-and-exponentials.md
 //! has the proofs.
 
 use super::{Cuts, Patterns};
@@ -7,15 +7,15 @@ use num_traits::Zero;
 
 /// What formula A rests on besides, where a cut holds a root or an eigenvalue.
 pub const SHEET_THEOREM: &str = "The degree of a cut that holds roots or eigenvalues, by weights and sheets, from \
-    docs/internals/roots-and-exponentials.md.";
+    docs/reference/roots-and-exponentials.md.";
 
 /// What [`Patterns::of_zeros`] rests on.
 pub const ZERO_THEOREM: &str = "The count of the zeros of a sum of exponentials, by Rolle's theorem, from \
-    docs/internals/roots-and-exponentials.md.";
+    docs/reference/roots-and-exponentials.md.";
 
 /// What [`Patterns::of_chain`] rests on.
 pub const CHAIN_THEOREM: &str = "The count of the patterns that cuts with exponentials make, from \
-    docs/internals/roots-and-exponentials.md. It rests on Khovanskii's bound on the solutions of a Pfaffian system.";
+    docs/reference/roots-and-exponentials.md. It rests on Khovanskii's bound on the solutions of a Pfaffian system.";
 
 /// What formula C measures of the cuts of one instance.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -1,11 +1,13 @@
 //! From the tests of predicates to cuts. docs/reference/bounds.md says why these suffice.
 
+use super::calls::{Formula, Reading};
 use super::facts::Signs;
-use crate::gj::bounds::{Cuts, Patterns};
-use crate::gj::graph::{Graph, NodeId, ProductId};
+use crate::gj::bounds::{Chain, Cuts, Patterns};
+use crate::gj::graph::{Graph, IndexMap, NodeId, ProductId};
 use crate::gj::interp::SizedProgram;
 use crate::gj::lang::Comparison;
 use crate::numeric::{Natural, Rational};
+use rustc_hash::FxHashSet;
 use std::cmp::Ordering::{Equal, Greater, Less};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -15,6 +17,9 @@ pub struct CutBound {
     pub cuts: Cuts,
     pub patterns: Patterns,
 }
+
+/// Some predicates, each with what its tests ask.
+pub type Asked = IndexMap<ProductId, Questions>;
 
 /// What the tests of one predicate P ask.
 #[derive(Clone, Copy, Debug, Default)]
@@ -41,13 +46,15 @@ impl Questions {
         }
     }
 
-    /// The degree and the count of the cuts that answer them.
+    /// How many cuts answer them.
+    pub fn count(self) -> u8 {
+        if self.at_least != self.above && !self.zero { 1 } else { 2 }
+    }
+
+    /// The degree and the count of those cuts, for a predicate that is rational in the parameters.
     pub fn cuts(self, predicate: ProductId, graph: &Graph) -> (Natural, u8) {
-        match self {
-            Self { at_least: false, above: false, .. } => (graph.zero_degree(predicate), 2),
-            Self { at_least, above, zero: false } if at_least != above => (graph.sign_degree(predicate), 1),
-            _ => (graph.sign_degree(predicate), 2),
-        }
+        let asks_sign = self.at_least || self.above;
+        (if asks_sign { graph.sign_degree(predicate) } else { graph.zero_degree(predicate) }, self.count())
     }
 }
 
@@ -57,6 +64,8 @@ pub struct Space {
     pub parameters: u64,
     /// How many of them have a finite domain of each size.
     pub finite: BTreeMap<usize, u64>,
+    /// If a predicate is not rational in the parameters. `parameters` then counts new ones too.
+    pub reading: Option<Reading>,
 }
 
 /// Each parameter with a finite domain, and the number of its values.
@@ -72,8 +81,13 @@ pub fn finite_domains(program: &SizedProgram) -> impl Iterator<Item = (usize, us
 impl Space {
     pub fn of(predicates: impl Iterator<Item = ProductId>, graph: &Graph, program: &SizedProgram) -> Self {
         let tested = graph.parameters_in(predicates);
-        let mut space = Self { parameters: tested.len() as u64, finite: BTreeMap::new() };
-        for (_, values) in finite_domains(program).filter(|(variable, _)| tested.contains(variable)) {
+        Self::new(tested.len(), &tested, program)
+    }
+
+    /// Of so many parameters, `own` are the program's.
+    pub fn new(parameters: usize, own: &FxHashSet<usize>, program: &SizedProgram) -> Self {
+        let mut space = Self { parameters: parameters as u64, ..Self::default() };
+        for (_, values) in finite_domains(program).filter(|(variable, _)| own.contains(variable)) {
             *space.finite.entry(values).or_default() += 1;
         }
         space
@@ -81,12 +95,26 @@ impl Space {
 
     /// A finite parameter may be taken as real, or be fixed at each of its values in turn.
     pub fn bound(&self, cuts: Cuts) -> CutBound {
-        let mut patterns = Patterns::of(self.parameters, cuts.clone());
+        let mut patterns = self.patterns(self.parameters, &cuts);
         if !self.finite.is_empty() {
-            let real = Patterns::of(self.parameters - self.finite.values().sum::<u64>(), cuts.clone());
+            let real = self.patterns(self.parameters - self.finite.values().sum::<u64>(), &cuts);
             let values = self.finite.iter().map(|(&values, &count)| Patterns::constant(values, count));
             patterns = patterns.or(values.fold(real, Patterns::times));
         }
         CutBound { cuts, patterns }
+    }
+
+    fn patterns(&self, parameters: u64, cuts: &Cuts) -> Patterns {
+        match self.reading.as_ref().map(|reading| reading.formula) {
+            Some(Formula::B) if parameters == 1 => Patterns::of_zeros(cuts.total_degree()),
+            Some(Formula::C { exponentials, roots }) => {
+                let (exponentials, roots) = (exponentials.into(), roots.into());
+                Patterns::of_chain(
+                    parameters,
+                    &Chain { cuts: cuts.count(), degree: cuts.degree(), exponentials, roots },
+                )
+            }
+            _ => Patterns::of(parameters, cuts.clone()),
+        }
     }
 }

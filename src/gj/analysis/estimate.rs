@@ -3,9 +3,11 @@
 //! Specialising can merge functions and lower degrees, never the reverse. So what the residues tell apart
 //! is surely distinct, and the degree that they show is surely reached. What they do not show is likely
 //! absent; docs/reference/analysis.md bounds the chance that it is not. Nothing here feeds a proven upper bound.
+//!
+//! Calls get independent values, though they may be related. So nothing is sure of a product that holds one.
 
 use super::interpolation::least_degree;
-use crate::gj::graph::{Extent, Graph, IndexMap, ProductId, Residues};
+use crate::gj::graph::{Extent, Graph, Holds, IndexMap, ProductId, Residues};
 use crate::numeric::{Natural, PrimeField, Random};
 use rustc_hash::FxHashMap;
 
@@ -131,7 +133,7 @@ impl<'g> Estimator<'g> {
 
     /// Those of `predicates` that surely depend on a parameter and are no multiples of each other.
     pub fn surely_distinct(&mut self, predicates: &[ProductId]) -> Vec<ProductId> {
-        let classes = self.classes(predicates).into_iter();
+        let classes = self.classes(&self.rational(predicates.to_vec())).into_iter();
         classes
             .filter(|(print, _)| matches!(print, Fingerprint::Ratio(_)))
             .map(|(_, class)| class[0])
@@ -162,7 +164,7 @@ impl<'g> Estimator<'g> {
         products: Vec<ProductId>,
         mut best: Option<(ProductId, usize)>,
     ) -> Option<(ProductId, usize)> {
-        let products = self.steepest_first(products);
+        let products = self.steepest_first(self.rational(products));
         for (done, &product) in products.iter().enumerate() {
             let reached = best.map_or(0, |best| best.1);
             if *self.graph.degree(product) <= reached {
@@ -174,6 +176,11 @@ impl<'g> Estimator<'g> {
             }
         }
         best
+    }
+
+    fn rational(&self, mut products: Vec<ProductId>) -> Vec<ProductId> {
+        products.retain(|&product| self.graph.holds(product) == Holds::NoCall);
+        products
     }
 
     fn steepest_first(&self, mut products: Vec<ProductId>) -> Vec<ProductId> {

@@ -1,17 +1,19 @@
-//! Where a run may fail to finish: divisors that the program has not guarded, and assumptions.
+//! Where a run may fail to finish: divisors and arguments that the program has not guarded, and assumptions.
 //!
 //! A sample count is for parameters that finish on every instance. A hazard that involves parameters alone,
 //! or inputs alone, only narrows one of the two sets. One that involves both *ties* them, and then there
 //! may be no such parameters.
 
-use super::facts::Facts;
+use super::facts::{Facts, Signs};
 use super::paths::Path;
 use super::sets::{Scalar, Sets};
-use crate::gj::graph::{AtomId, Graph, IndexMap, IndexSet, Reads};
-use crate::gj::interp::Fault;
-use crate::gj::lang::Source;
+use crate::gj::graph::{AtomId, Definite, Graph, IndexMap, IndexSet, NodeId, Reads};
+use crate::gj::interp::{Cause, Fault};
+use crate::gj::lang::{Comparison, Source};
 use crate::refusal::Remark;
+use malachite::base::num::arithmetic::traits::Parity;
 use serde::Serialize;
+use std::cmp::Ordering::{Equal, Greater, Less};
 use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -22,20 +24,45 @@ pub struct SourceLine {
 
 #[derive(Clone, Debug, Default)]
 pub struct Hazards {
-    /// Lines with a divisor or an `assume` that may tie parameters to inputs.
+    /// Lines with a divisor, an argument or an `assume` that may tie parameters to inputs.
     pub ties: Vec<SourceLine>,
     /// Other lines with a divisor that may be 0.
     pub divisors: Vec<SourceLine>,
-    /// Where some path divides by a value that is always 0.
+    /// Other lines with an argument that may be outside its function's domain.
+    pub arguments: Vec<SourceLine>,
+    /// Where some path divides by a value that is always 0, or always leaves a function's domain.
     pub zero_divisions: Vec<Remark>,
+}
+
+/// What a value must be for a run to go on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Need {
+    NotZero,
+    NotNegative,
+    Positive,
+}
+
+impl Need {
+    fn is_met_by(self, Definite { is_negative, may_vanish }: Definite) -> bool {
+        match self {
+            Need::NotZero => !may_vanish,
+            Need::NotNegative => !is_negative,
+            Need::Positive => !is_negative && !may_vanish,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Operand {
+    /// Otherwise it is a function's argument.
+    is_divisor: bool,
+    /// All is well if this factor is so. `None` if the operand is known to be wrong, or is not known.
+    factor: Option<(AtomId, Need)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Subject {
-    /// A factor of a divisor.
-    Factor(AtomId),
-    /// A divisor that is 0, or that is not known.
-    Divisor,
+    Operand(Operand),
     /// A part of an assumption, by the differences that it tests.
     Assumption(Vec<Scalar>),
 }
@@ -64,7 +91,7 @@ impl Visit {
 
 #[derive(Default)]
 pub struct HazardLog {
-    divisors: IndexMap<(usize, Option<AtomId>), Reads>,
+    operands: IndexMap<(usize, Operand), Reads>,
     tying_assumptions: BTreeSet<usize>,
     zero_divisions: BTreeMap<usize, Box<Fault>>,
 }
@@ -78,26 +105,30 @@ impl HazardLog {
             for Doubt { line, subject, reads } in doubts {
                 let reads = reads | control | if differ { tested } else { Reads::default() };
                 match subject {
-                    Subject::Factor(atom) => *self.divisors.entry((line, Some(atom))).or_default() |= reads,
-                    Subject::Divisor => *self.divisors.entry((line, None)).or_default() |= reads,
+                    Subject::Operand(operand) => *self.operands.entry((line, operand)).or_default() |= reads,
                     Subject::Assumption(_) => self.tying_assumptions.extend(reads.is_both().then_some(line)),
                 }
             }
         }
     }
 
-    pub fn record_zero_division(&mut self, fault: Box<Fault>, path: &Path) {
+    pub fn record_undefined(&mut self, fault: Box<Fault>, path: &Path) {
         let line = fault.span.map_or(1, |span| span.line);
-        *self.divisors.entry((line, None)).or_default() |= path.tested;
+        let operand = Operand { is_divisor: fault.cause == Cause::DivisionByZero, factor: None };
+        *self.operands.entry((line, operand)).or_default() |= path.tested;
         self.zero_divisions.entry(line).or_insert(fault);
     }
 
     pub fn hazards(self, graph: &Graph, source: &Source) -> Hazards {
-        let definite = if self.divisors.is_empty() { <_>::default() } else { graph.definite_atoms() };
-        let (mut ties, mut others) = (self.tying_assumptions, BTreeSet::new());
-        for ((line, atom), reads) in self.divisors {
-            if atom.and_then(|atom| definite.get(&atom)).is_none_or(|sign| sign.may_vanish) {
-                if reads.is_both() { &mut ties } else { &mut others }.insert(line);
+        let definite = if self.operands.is_empty() { <_>::default() } else { graph.definite_atoms() };
+        let (mut ties, mut divisors, mut arguments) =
+            (self.tying_assumptions, BTreeSet::new(), BTreeSet::new());
+        let is_met =
+            |(atom, need): (AtomId, Need)| definite.get(&atom).is_some_and(|&sign| need.is_met_by(sign));
+        for ((line, Operand { is_divisor, factor }), reads) in self.operands {
+            if !factor.is_some_and(is_met) {
+                let others = if is_divisor { &mut divisors } else { &mut arguments };
+                if reads.is_both() { &mut ties } else { others }.insert(line);
             }
         }
         let texts: Vec<&str> = source.text.lines().collect();
@@ -105,49 +136,85 @@ impl HazardLog {
             line,
             text: texts.get(line.wrapping_sub(1)).map_or("", |text| text.trim()).into(),
         };
-        let warning = |fault: &Fault| Remark {
-            reason: "a path always divides by zero here; no bound says anything of the runs that take it"
-                .into(),
-            ..fault.to_error(source).remark().clone()
+        let warning = |fault: &Fault| {
+            let deed = match fault.cause {
+                Cause::OutsideDomain(domain) => format!("takes {}", domain.reason()),
+                _ => "divides by zero".into(),
+            };
+            let reason =
+                format!("a path always {deed} here; no bound says anything of the runs that take it");
+            Remark { reason: reason.into(), ..fault.to_error(source).remark().clone() }
         };
         Hazards {
             ties: ties.iter().map(quoted).collect(),
-            divisors: others.difference(&ties).map(quoted).collect(),
+            divisors: divisors.difference(&ties).map(quoted).collect(),
+            arguments: arguments.difference(&ties).map(quoted).collect(),
             zero_divisions: self.zero_divisions.values().map(|fault| warning(fault)).collect(),
         }
     }
 }
 
-/// The doubts of a state that has divided by these values, each on its line.
-pub fn of_divisors(
-    divisors: &IndexSet<(usize, Scalar)>,
+/// The doubts of a state that has had these needs, each on its line.
+pub fn of_needs(
+    needs: &IndexSet<(usize, Scalar, Need)>,
     path: &Path,
     graph: &Graph,
     sets: &Sets,
 ) -> Vec<Doubt> {
     let mut doubts = Vec::new();
-    let guarded = if divisors.is_empty() { <_>::default() } else { non_zero_atoms(&path.facts, graph) };
-    for (line, divisor) in divisors {
+    let guarded = if needs.is_empty() { <_>::default() } else { non_zero_atoms(&path.facts, graph) };
+    for &(line, value, need) in needs {
         // Which member a set is was decided on the way here.
-        let chosen_by = if matches!(divisor, Scalar::Set(_)) { path.tested } else { Reads::default() };
-        let mut doubt =
-            |subject, reads| doubts.push(Doubt { line: *line, subject, reads: reads | chosen_by });
-        let Some(members) = sets.members(divisor) else {
-            doubt(Subject::Divisor, sets.reads(divisor, graph));
+        let chosen_by = if matches!(value, Scalar::Set(_)) { path.tested } else { Reads::default() };
+        let mut doubt = |factor, reads| {
+            let subject = Subject::Operand(Operand { is_divisor: need == Need::NotZero, factor });
+            doubts.push(Doubt { line, subject, reads: reads | chosen_by });
+        };
+        let Some(members) = sets.members(&value) else {
+            doubt(None, sets.reads(&value, graph));
             continue;
         };
         for &member in members {
-            if graph.orientation(member).is_eq() {
-                doubt(Subject::Divisor, Reads::default());
-            }
-            for (atom, exponent) in graph.factors(graph.product_of(member)) {
-                if *exponent > 0u8 && !guarded.contains(atom) {
-                    doubt(Subject::Factor(*atom), graph.atom_reads(*atom));
+            let Some(factors) = needs_of_factors(member, need, &path.facts, graph) else {
+                doubt(None, graph.reads(graph.product_of(member)));
+                continue;
+            };
+            for (atom, need) in factors {
+                if need != Need::NotZero || !guarded.contains(&atom) {
+                    doubt(Some((atom, need)), graph.atom_reads(atom));
                 }
             }
         }
     }
     doubts
+}
+
+/// Needs of its factors that, with `facts`, would meet the need of `value`. `None` if there are none such.
+fn needs_of_factors(value: NodeId, need: Need, facts: &Facts, graph: &Graph) -> Option<Vec<(AtomId, Need)>> {
+    let (product, mut sign) = (graph.product_of(value), graph.orientation(value));
+    let comparison = match need {
+        Need::NotZero => Comparison::Unequal,
+        Need::NotNegative => Comparison::AtLeast,
+        Need::Positive => Comparison::Greater,
+    };
+    if facts.signs(product).and(Signs::giving(false, comparison, value, graph)).is_empty() {
+        return Some(Vec::new());
+    }
+    let mut needs = Vec::new();
+    for (atom, exponent) in graph.factors(product) {
+        let signs = graph.product_of_atom(*atom).map_or(Signs::ALL, |alone| facts.signs(alone));
+        if need != Need::NotNegative && *exponent > 0u8 {
+            needs.push((*atom, Need::NotZero));
+        }
+        if need != Need::NotZero && exponent.odd() {
+            match (signs.has(Less), signs.has(Greater)) {
+                (true, true) => needs.push((*atom, Need::NotNegative)),
+                (true, false) => sign = sign.reverse(),
+                (false, _) => {}
+            }
+        }
+    }
+    (sign == Greater || (sign != Equal && need == Need::NotZero)).then_some(needs)
 }
 
 /// The factors of what a path knows not to be 0.

@@ -3,12 +3,13 @@
 //! Instances are split into cases by the outcomes of such tests, the worst case first. Every instance is
 //! in some case, so the largest count is a bound however early the splitting stops.
 
-use super::cuts::Questions;
+use super::calls::Tariff;
+use super::cuts::Asked;
 use super::facts::{Facts, Signs};
 use super::paths::PathStep;
 use super::sets::{Scalar, Sets};
 use crate::gj::bounds::Cuts;
-use crate::gj::graph::{Graph, IndexMap, NodeId, ProductId};
+use crate::gj::graph::{Graph, NodeId};
 use crate::gj::lang::Comparison;
 use std::collections::BinaryHeap;
 
@@ -41,6 +42,7 @@ struct Walker<'w> {
     paths: &'w [PathStep],
     graph: &'w Graph,
     sets: &'w Sets,
+    tariff: Option<&'w Tariff>,
     /// For each step, its ways out that lead to a predicate, as the outcome and the next step.
     onward: Vec<Vec<(u32, u32)>>,
     /// The last case, counted from 1, that reached each step.
@@ -50,8 +52,14 @@ struct Walker<'w> {
     work: usize,
 }
 
-pub fn worst_instance(paths: &[PathStep], graph: &Graph, sets: &Sets) -> Cases {
-    let mut walker = Walker::new(paths, graph, sets);
+/// Every predicate, with what all its tests ask.
+pub fn all_asked(paths: &[PathStep], graph: &Graph, sets: &Sets) -> Asked {
+    Walker::new(paths, graph, sets).walk(0, &Facts::default()).0
+}
+
+/// `tariff` gives the cuts where some predicate is not rational in the parameters.
+pub fn worst_instance(paths: &[PathStep], graph: &Graph, sets: &Sets, tariff: Option<&Tariff>) -> Cases {
+    let mut walker = Walker { tariff, ..Walker::new(paths, graph, sets) };
     let (mut cases, mut facts) = (Cases { splits: vec![None], ..Cases::default() }, vec![Facts::default()]);
     let whole = walker.count(0, &facts[0]);
     cases.all_cuts = walker.cuts[0].clone();
@@ -87,7 +95,8 @@ pub fn worst_instance(paths: &[PathStep], graph: &Graph, sets: &Sets) -> Cases {
 impl<'w> Walker<'w> {
     fn new(paths: &'w [PathStep], graph: &'w Graph, sets: &'w Sets) -> Self {
         let (onward, reached_in) = (vec![Vec::new(); paths.len()], vec![0; paths.len()]);
-        let mut walker = Self { paths, graph, sets, onward, reached_in, cuts: Vec::new(), work: 0 };
+        let mut walker =
+            Self { paths, graph, sets, tariff: None, onward, reached_in, cuts: Vec::new(), work: 0 };
         for (index, step) in paths.iter().enumerate().rev() {
             if !walker.onward[index].is_empty() || walker.predicates_at(index).next().is_some() {
                 step.sources()
@@ -127,8 +136,19 @@ impl<'w> Walker<'w> {
     }
 
     fn count(&mut self, case: usize, facts: &Facts) -> Count {
+        let (predicates, open_test) = self.walk(case, facts);
+        self.cuts.push(match self.tariff {
+            Some(tariff) => tariff.cuts(&predicates, &mut self.work),
+            None => predicates.iter().map(|(&predicate, asked)| asked.cuts(predicate, self.graph)).collect(),
+        });
+        let polynomials = predicates.keys().map(|&predicate| self.graph.polynomials(predicate)).sum();
+        Count { polynomials, predicates: predicates.len(), case, open_test }
+    }
+
+    /// The predicates that a case may reach, and the first test of inputs that it leaves open.
+    fn walk(&mut self, case: usize, facts: &Facts) -> (Asked, Option<u32>) {
         let (mut pending, mut open_test) = (vec![0u32], None::<u32>);
-        let mut predicates: IndexMap<ProductId, Questions> = IndexMap::default();
+        let mut predicates = Asked::default();
         self.work += 50 + facts.len();
         while let Some(step) = pending.pop() {
             let index = step as usize;
@@ -159,9 +179,6 @@ impl<'w> Walker<'w> {
                 .filter(|(outcome, _)| possible.is_none_or(|possible| possible[*outcome as usize]));
             pending.extend(onward.map(|(_, next)| next));
         }
-        self.cuts
-            .push(predicates.iter().map(|(&predicate, asked)| asked.cuts(predicate, self.graph)).collect());
-        let polynomials = predicates.keys().map(|&predicate| self.graph.polynomials(predicate)).sum();
-        Count { polynomials, predicates: predicates.len(), case, open_test }
+        (predicates, open_test)
     }
 }

@@ -3,6 +3,7 @@
 //! [`prove`] gives the upper bounds, by exact rules alone. [`analyze`] adds the likely values, the
 //! witnessed lower bounds and the verdicts on claims.
 
+mod calls;
 mod census;
 mod cuts;
 mod estimate;
@@ -23,6 +24,7 @@ mod tests;
 mod trace;
 mod witness;
 
+pub use calls::{Change, Formula, Reading, Rewrite};
 pub use cuts::{CutBound, finite_domains};
 pub use hazards::{Hazards, SourceLine};
 pub use paths::PathStep;
@@ -31,7 +33,7 @@ pub use sampling::fresh_point;
 pub use sets::{Origin, Scalar};
 pub use summary::{Blame, Likely, Measured, Summary, Witnessed};
 
-use crate::gj::graph::ProductId;
+use crate::gj::graph::{Holds, ProductId};
 use crate::gj::interp::{Claim, Point, SizedProgram};
 use crate::gj::lang::Measure;
 use crate::numeric::logarithm::Enclosure;
@@ -61,6 +63,8 @@ pub struct JudgedClaim {
     pub verdict: Verdict,
     /// What is known of the measure that it bounds.
     pub measured: Measured,
+    /// Whether it bounds the degree of a value that holds a call on parameters, and so has none.
+    pub is_of_no_degree: bool,
     /// For a refuted claim, the points whose runs break it between them.
     pub witnesses: Vec<Point>,
 }
@@ -115,10 +119,24 @@ pub fn examine(program: &SizedProgram, mut proof: Proof, seed: u64) -> Result<An
             Measure::PredicateDegree => reached.steepest_predicate.as_slice(),
             Measure::Predicates => enough_to_break(claim, &reached.distinct),
         };
-        JudgedClaim::new(claim, summary.measure(claim.measure).clone(), || found.points_of(products))
+        let judged =
+            JudgedClaim::new(claim, summary.measure(claim.measure).clone(), || found.points_of(products));
+        if judged.verdict != Verdict::Refuted && has_no_degree(claim.measure, &proof) {
+            return JudgedClaim { verdict: Verdict::Open, is_of_no_degree: true, ..judged };
+        }
+        judged
     };
     let claims = program.claims.iter().map(&mut judge).collect();
     Ok(Analysis { summary, claims, proof, losses: found.losses })
+}
+
+fn has_no_degree(measure: Measure, Proof { census, graph, .. }: &Proof) -> bool {
+    let has_node = |product: ProductId| graph.holds(product) == Holds::CallsOnParameters;
+    match measure {
+        Measure::Degree => census.results().chain(census.predicates()).any(has_node),
+        Measure::PredicateDegree => census.predicates().any(has_node),
+        Measure::Predicates => false,
+    }
 }
 
 /// The products that the witnessed values rest on.
@@ -183,6 +201,6 @@ impl JudgedClaim {
     fn new(claim: &Claim, measured: Measured, witnesses: impl FnOnce() -> Vec<Point>) -> Self {
         let verdict = Verdict::of(claim, &measured);
         let witnesses = if verdict == Verdict::Refuted { witnesses() } else { Vec::new() };
-        Self { claim: claim.clone(), verdict, measured, witnesses }
+        Self { claim: claim.clone(), verdict, measured, is_of_no_degree: false, witnesses }
     }
 }

@@ -1,16 +1,17 @@
 //! The proven part of an analysis: the graph, the paths through it, and what they count.
 
+use super::calls;
 use super::census::Census;
 use super::cuts::Space;
 use super::explore::explore;
 use super::hazards::Hazards;
-use super::instances::{Cases, worst_instance};
+use super::instances::{Cases, all_asked, worst_instance};
 use super::paths::PathStep;
 use super::sets::Sets;
 use super::summary::{PerInstance, Summary};
 use super::symbolic::Symbolic;
 use crate::gj::bounds::Complexity;
-use crate::gj::graph::{Graph, ProductId, Speller};
+use crate::gj::graph::{Graph, Holds, ProductId, Speller};
 use crate::gj::interp::{Declaration, SizedProgram};
 use crate::numeric::Natural;
 use crate::refusal::Result;
@@ -19,6 +20,8 @@ pub struct Proof {
     pub graph: Graph,
     /// The graph's first operations, which the paths rest on. Witnesses add more.
     pub operations: usize,
+    /// Likewise, its first calls.
+    pub calls: usize,
     pub sets: Sets,
     pub paths: Vec<PathStep>,
     pub census: Census,
@@ -31,13 +34,21 @@ pub struct Proof {
 pub fn prove(program: &SizedProgram) -> Result<Proof> {
     let explored = explore(program).map_err(|fault| program.error(&fault))?;
     let Symbolic { graph, sets, census, .. } = explored.symbolic;
-    let cases = worst_instance(&explored.paths, &graph, &sets);
-    let operations = graph.operations().len();
+    let (space, tariff) =
+        if census.predicates().any(|predicate| graph.holds(predicate) == Holds::CallsOnParameters) {
+            let read = calls::read(&all_asked(&explored.paths, &graph, &sets), &graph, program);
+            read.map(|(space, tariff)| (space, Some(tariff))).map_err(|fault| program.error(&fault))?
+        } else {
+            (Space::of(census.predicates(), &graph, program), None)
+        };
+    let cases = worst_instance(&explored.paths, &graph, &sets, tariff.as_ref());
+    let (operations, calls) = (graph.operations().len(), graph.calls().len());
     Ok(Proof {
-        space: Space::of(census.predicates(), &graph, program),
+        space,
         hazards: explored.hazards.hazards(&graph, &program.program.source),
         graph,
         operations,
+        calls,
         sets,
         paths: explored.paths,
         census,

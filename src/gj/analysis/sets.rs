@@ -4,7 +4,7 @@
 //! every combination of members, so max(x, y) − min(x, y) is not 0. A set that is free of parameters is
 //! not listed until a parameter meets it, so values that never reach a predicate cost nothing.
 
-use crate::gj::graph::{Graph, IndexSet, NodeId, Op, Reads, Refusal};
+use crate::gj::graph::{Function, Graph, IndexSet, NodeId, Op, Reads, Refusal};
 use crate::gj::interp::{Budget, Cause, Fault, Step};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
@@ -31,6 +31,7 @@ pub enum Origin {
     /// One of these, by the way in which a run entered the join at this step.
     Choice(u32, Box<[Scalar]>),
     Result(Op, [Scalar; 2]),
+    Call(Function, Box<[Scalar]>),
 }
 
 pub struct Set {
@@ -52,6 +53,7 @@ pub enum Setback {
 pub struct Sets {
     pub all: Vec<Set>,
     results: FxHashMap<(Op, [Scalar; 2]), u32>,
+    calls: FxHashMap<(Function, Box<[Scalar]>), u32>,
     stored_members: usize,
     /// An operation with more combinations than this is a setback.
     pub most_combinations: Option<usize>,
@@ -61,7 +63,7 @@ pub struct Sets {
 impl Origin {
     pub fn operands(&self) -> &[Scalar] {
         match self {
-            Origin::Choice(_, options) => options,
+            Origin::Choice(_, values) | Origin::Call(_, values) => values,
             Origin::Result(_, operands) => operands,
         }
     }
@@ -132,6 +134,21 @@ impl Sets {
         self.add(Origin::Result(op, operands), false, graph, budget)
     }
 
+    pub fn call(
+        &mut self,
+        function: Function,
+        arguments: &[Scalar],
+        graph: &mut Graph,
+        budget: &mut Budget,
+    ) -> Step<Scalar> {
+        budget.spend(2 + arguments.len() as u64)?;
+        if let Some(&known) = self.calls.get(&(function, arguments.into())) {
+            return Ok(Scalar::Set(known));
+        }
+        self.calls.insert((function, arguments.into()), self.all.len() as u32);
+        self.add(Origin::Call(function, arguments.into()), false, graph, budget)
+    }
+
     /// Always a new set: two choices among the same values need not choose alike.
     pub fn choice(
         &mut self,
@@ -157,7 +174,9 @@ impl Sets {
         budget: &mut Budget,
     ) -> Step<Scalar> {
         let dependences = origin.operands().iter().map(|&operand| self.dependence(operand, graph));
-        let (dependence, set) = (dependences.max().unwrap_or(Dependence::Nothing), self.all.len() as u32);
+        // The result of a call is no known number.
+        let least = if matches!(origin, Origin::Call(..)) { Dependence::Inputs } else { Dependence::Nothing };
+        let (dependence, set) = (dependences.fold(least, Dependence::max), self.all.len() as u32);
         let is_counter = is_counter || origin.operands().iter().any(|&operand| self.is_counter(operand));
         let wanted = match dependence {
             Dependence::Nothing if is_counter => false,
@@ -181,6 +200,8 @@ impl Sets {
             Origin::Choice(..) => sizes.sum(),
             Origin::Result(_, [left, right]) if left == right => sizes.next()?,
             Origin::Result(..) => sizes.product(),
+            Origin::Call(_, arguments) => (arguments.iter().collect::<BTreeSet<_>>().into_iter())
+                .try_fold(1usize, |all, argument| Some(all.saturating_mul(self.members(argument)?.len()))),
         }
     }
 
@@ -209,7 +230,7 @@ impl Sets {
 
     /// Refuses an operation with too many combinations before the first. At least half are distinct operations.
     fn afford(&mut self, set: usize, budget: &Budget) -> Step<()> {
-        let origin @ Origin::Result(..) = &self.all[set].origin else { return Ok(()) };
+        let origin @ (Origin::Result(..) | Origin::Call(..)) = &self.all[set].origin else { return Ok(()) };
         let combinations = self.listing_cost(origin).unwrap_or(0);
         if self.most_combinations.is_some_and(|most| combinations > most) {
             return Err(self.give_up(Setback::ManyCombinations));
@@ -233,6 +254,9 @@ impl Sets {
                     .copied()
                     .collect());
             }
+            Origin::Call(function, arguments) => {
+                return self.calls_on_members(*function, arguments, graph, budget);
+            }
             Origin::Result(op, operands) => (*op, operands),
         };
         let mut members = IndexSet::default();
@@ -246,6 +270,34 @@ impl Sets {
                     answer => members.insert(settle(answer, graph, budget)?),
                 };
             }
+        }
+        Ok(members)
+    }
+
+    /// One value that is given twice is the same member twice.
+    fn calls_on_members(
+        &self,
+        function: Function,
+        arguments: &[Scalar],
+        graph: &mut Graph,
+        budget: &mut Budget,
+    ) -> Step<IndexSet<NodeId>> {
+        let distinct: IndexSet<&Scalar> = arguments.iter().collect();
+        let options: Vec<&[NodeId]> =
+            distinct.iter().map(|value| self.members(value).unwrap_or_default()).collect();
+        let places: Vec<usize> = arguments.iter().filter_map(|value| distinct.get_index_of(value)).collect();
+        let mut members = IndexSet::default();
+        for mut combination in
+            0..options.iter().fold(1usize, |all, options| all.saturating_mul(options.len()))
+        {
+            let mut choose = |options: &&[NodeId]| {
+                let member = options[combination % options.len()];
+                combination /= options.len();
+                member
+            };
+            let chosen: Vec<NodeId> = options.iter().map(&mut choose).collect();
+            let result = graph.call(function, &places.iter().map(|&place| chosen[place]).collect::<Vec<_>>());
+            members.insert(settle(Ok(result), graph, budget)?);
         }
         Ok(members)
     }

@@ -2,7 +2,7 @@
 
 use super::cuts::{CutBound, Space};
 use super::hazards::Hazards;
-use crate::gj::bounds::{Complexity, Cuts, Patterns};
+use crate::gj::bounds::{Complexity, Cuts, Patterns, classic_pdim_upper};
 use crate::gj::lang::Measure;
 use crate::numeric::Natural;
 
@@ -130,13 +130,22 @@ impl Summary {
         }
     }
 
+    /// It bounds the dimension only if the space has no `reading`.
     pub fn complexity(&self) -> Complexity {
         let degree = self.predicate_degree.upper.0.clone();
         Complexity { parameters: self.parameters, degree, polynomials: self.polynomials.clone() }
     }
 
+    /// Goldberg and Jerrum's bound, which is only for predicates that are rational in the parameters.
+    pub fn classic_pdim_upper(&self) -> Option<Natural> {
+        self.space.reading.is_none().then(|| classic_pdim_upper(self.parameters, &self.steps))
+    }
+
     /// Over all instances together.
     pub fn likely_pdim_upper(&self) -> Likely {
+        if self.space.reading.is_some() {
+            return Likely(self.overall.patterns.pdim_upper());
+        }
         let cuts = Cuts::of(self.predicate_degree.likely.0.clone(), &self.likely_polynomials.0 << 1u8);
         Likely(self.space.bound(cuts).patterns.or(self.overall.patterns.clone()).pdim_upper())
     }

@@ -1,11 +1,15 @@
 //! The arithmetic of an analysis: scalars are nodes of the graph, or sets of them.
 
 use super::census::Census;
+use super::hazards::Need;
 use super::sets::{Dependence, Scalar, Setback, Sets, settle};
-use crate::gj::graph::{Graph, IndexSet, NodeId, Op};
-use crate::gj::interp::{Arithmetic, Budget, Cause, Fault, Limits, Operation, Site, SizedProgram, Step};
+use crate::gj::graph::{Function, Graph, IndexSet, NodeId, Op};
+use crate::gj::interp::{
+    Arithmetic, Budget, Cause, Elementary, Fault, Limits, Operation, Site, SizedProgram, Step,
+    power_by_functions,
+};
 use crate::gj::lang::Role;
-use crate::numeric::Rational;
+use crate::numeric::{Matrix, Rational};
 use malachite::base::num::logic::traits::SignificantBits;
 use rustc_hash::FxHashSet;
 
@@ -20,10 +24,10 @@ pub struct Symbolic {
     pub chosen: Vec<(u32, NodeId)>,
     /// The set that raised [`Cause::SeveralValues`].
     pub unchosen: u32,
-    /// What the statement in hand has divided by, with the line, but for constants.
-    pub divisors: IndexSet<(usize, Scalar)>,
-    /// Divisors of the operator in hand, whose line is told with its result.
-    unplaced_divisors: Vec<Scalar>,
+    /// The divisors and arguments of the statement in hand, but for constants, each with its line and what it must be.
+    pub needs: IndexSet<(usize, Scalar, Need)>,
+    /// Those of the operator in hand, whose line is told with its result.
+    unplaced_needs: Vec<(Scalar, Need)>,
     counted_sets: FxHashSet<(u32, usize, bool)>,
 }
 
@@ -44,8 +48,8 @@ impl Symbolic {
             operations: 0,
             chosen: Vec::new(),
             unchosen: 0,
-            divisors: IndexSet::default(),
-            unplaced_divisors: Vec::new(),
+            needs: IndexSet::default(),
+            unplaced_needs: Vec::new(),
             counted_sets: FxHashSet::default(),
         })
     }
@@ -66,8 +70,8 @@ impl Symbolic {
     /// Forgets the last statement. Each of the `chosen` sets is taken to be that member.
     pub fn begin_statement(&mut self, chosen: Vec<(u32, NodeId)>) {
         (self.chosen, self.operations) = (chosen, 0);
-        self.divisors.clear();
-        self.unplaced_divisors.clear();
+        self.needs.clear();
+        self.unplaced_needs.clear();
     }
 
     /// For a set of known numbers, each member in turn. Anything else stays as it is.
@@ -75,14 +79,24 @@ impl Symbolic {
         self.known(&scalar)?.map_or(Ok(scalar), |member| self.constant(&member))
     }
 
-    fn note_divisor(&mut self, divisor: Scalar) -> Step<()> {
-        if self.sets.is_counter(divisor) {
+    fn note_need(&mut self, value: Scalar, need: Need) -> Step<()> {
+        if self.sets.is_counter(value) {
             return Err(self.sets.give_up(Setback::CounterMatters));
         }
-        if self.as_constant(divisor).is_none() && self.unplaced_divisors.last() != Some(&divisor) {
-            self.unplaced_divisors.push(divisor);
+        if self.as_constant(value).is_none() && self.unplaced_needs.last() != Some(&(value, need)) {
+            self.unplaced_needs.push((value, need));
         }
         Ok(())
+    }
+
+    fn call(&mut self, function: Function, arguments: &[Scalar]) -> Step<Scalar> {
+        self.operations += 1;
+        let as_node = |argument: &Scalar| if let Scalar::Node(node) = argument { Some(*node) } else { None };
+        let Some(nodes) = arguments.iter().map(as_node).collect::<Option<Vec<NodeId>>>() else {
+            return self.sets.call(function, arguments, &mut self.graph, &mut self.budget);
+        };
+        let result = self.graph.call(function, &nodes);
+        settle(Ok(result), &mut self.graph, &mut self.budget).map(Scalar::Node)
     }
 
     pub fn combine(&mut self, op: Op, left: Scalar, right: Scalar) -> Step<Scalar> {
@@ -125,9 +139,9 @@ impl Arithmetic for Symbolic {
 
     fn apply(&mut self, operation: Operation, left: &Scalar, right: &Scalar) -> Step<Scalar> {
         match operation {
-            Operation::Divide => self.note_divisor(*right)?,
+            Operation::Divide => self.note_need(*right, Need::NotZero)?,
             Operation::Power if self.as_constant(*right).is_some_and(|exponent| *exponent < 0u8) => {
-                self.note_divisor(*left)?;
+                self.note_need(*left, Need::NotZero)?;
             }
             _ => {}
         }
@@ -144,6 +158,27 @@ impl Arithmetic for Symbolic {
         self.combine(Op::Arithmetic(operation), *left, *right)
     }
 
+    fn elementary(&mut self, function: Elementary, argument: &Scalar) -> Step<Scalar> {
+        match function {
+            Elementary::Root(_) => self.note_need(*argument, Need::NotNegative)?,
+            Elementary::Log => self.note_need(*argument, Need::Positive)?,
+            Elementary::Exp => {}
+        }
+        self.call(function.into(), &[*argument])
+    }
+
+    fn real_power(&mut self, base: &Scalar, exponent: &Scalar) -> Step<Scalar> {
+        self.note_need(*base, Need::Positive)?;
+        power_by_functions(self, base, exponent)
+    }
+
+    fn eigenvalue(&mut self, symmetric: &Matrix<Scalar>, index: usize) -> Step<Scalar> {
+        let size = symmetric.rows();
+        let triangle: Vec<Scalar> =
+            (0..size).flat_map(|i| (i..size).map(move |j| symmetric[(i, j)])).collect();
+        self.call(Function::Eigenvalue { size, index }, &triangle)
+    }
+
     fn known(&mut self, scalar: &Scalar) -> Step<Option<Rational>> {
         let Scalar::Set(set) = *scalar else { return Ok(self.as_constant(*scalar).cloned()) };
         if let Some((_, member)) = self.chosen.iter().find(|chosen| chosen.0 == set) {
@@ -158,8 +193,8 @@ impl Arithmetic for Symbolic {
     }
 
     fn observe(&mut self, result: &Scalar, site: Site) {
-        while let Some(divisor) = self.unplaced_divisors.pop() {
-            self.divisors.insert((site.line, divisor));
+        while let Some((value, need)) = self.unplaced_needs.pop() {
+            self.needs.insert((site.line, value, need));
         }
         self.count(*result, site, false);
     }

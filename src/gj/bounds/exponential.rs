@@ -1,4 +1,4 @@
-//! Formulas B and C, for cuts that hold exponentials and logarithms. docs/internals/roots-and-exponentials.md
+//! Formulas B and C, for cuts that hold exponentials and logarithms. docs/reference/roots-and-exponentials.md
 //! has the proofs.
 
 use super::{Cuts, Patterns};

@@ -17,7 +17,7 @@ mod residues;
 #[cfg(test)]
 mod tests;
 
-pub use calls::{Call, Function, Holds};
+pub use calls::{Call, Function, Holds, Made};
 pub use definite::Definite;
 pub use display::Speller;
 pub use polynomial::Polynomial;
@@ -120,7 +120,7 @@ pub struct Graph {
     /// From a written atom and a possible divisor to the factoring, if it divides.
     divisions: FxHashMap<(AtomId, AtomId), Option<usize>>,
     operations: IndexMap<(Op, NodeId, NodeId), Applied>,
-    calls: IndexMap<Call, calls::Made>,
+    calls: IndexMap<Call, Made>,
     written_terms: usize,
     stored_factors: usize,
     work: u64,

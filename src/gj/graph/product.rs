@@ -50,6 +50,11 @@ impl Graph {
         ProductId(self.products.insert_full(factors.into(), weights).0 as u32)
     }
 
+    /// The product that is `atom` alone, if there is one yet.
+    pub fn product_of_atom(&self, atom: AtomId) -> Option<ProductId> {
+        self.products.get_index_of(&[(atom, Integer::from(1))][..]).map(|index| ProductId(index as u32))
+    }
+
     pub fn factors(&self, product: ProductId) -> &[Factor] {
         self.products.get_index(product.index()).map_or(&[], |(factors, _)| factors)
     }

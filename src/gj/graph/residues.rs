@@ -119,7 +119,8 @@ pub struct Extent {
 }
 
 impl Graph {
-    fn for_each_part(&self, atom: AtomId, mut visit: impl FnMut(AtomId)) {
+    /// The atoms that a sum or a written polynomial is made of.
+    pub fn for_each_part(&self, atom: AtomId, mut visit: impl FnMut(AtomId)) {
         if let Some(sum) = self.sum(atom) {
             sum.terms
                 .iter()

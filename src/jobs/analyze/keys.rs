@@ -1,7 +1,7 @@
 //! The parts of an analysis in JSON. `sweep` and the five algorithms have them too.
 
-use crate::gj::analysis::{Analysis, Blame, JudgedClaim, Measured, SourceLine, Summary};
-use crate::gj::bounds::{Accuracy, Cuts, Samples, classic_pdim_upper};
+use crate::gj::analysis::{Analysis, Blame, JudgedClaim, Measured, Reading, SourceLine, Summary};
+use crate::gj::bounds::{Accuracy, Cuts, Samples};
 use crate::gj::interp::SizedProgram;
 use crate::io::json::point_json;
 use crate::jobs::prove::Proved;
@@ -28,7 +28,11 @@ pub struct AnalysisKeys {
     #[serde(serialize_with = "serial::count")]
     pub pdim_upper_likely: Natural,
     pub failure_probability: f64,
-    pub classic: ClassicKeys,
+    /// It is only for predicates that are rational in the parameters.
+    pub classic: Option<ClassicKeys>,
+    /// It is only for those that are not.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub formula: Option<FormulaKeys>,
     pub samples: SampleKeys,
     pub per_instance: PerInstanceKeys,
     pub assumptions: Vec<String>,
@@ -43,6 +47,14 @@ pub struct MeasureKeys {
     pub likely: Natural,
     #[serde(serialize_with = "serial::count")]
     pub upper: Natural,
+}
+
+/// How the listing bounds predicates that hold roots, exponentials, logarithms or eigenvalues of parameters.
+#[derive(Clone, Debug, Serialize)]
+pub struct FormulaKeys {
+    #[serde(flatten)]
+    pub reading: Reading,
+    pub cites: &'static str,
 }
 
 /// Goldberg and Jerrum's bound.
@@ -122,10 +134,10 @@ impl AnalysisKeys {
             pdim_upper,
             pdim_upper_likely: summary.likely_pdim_upper().0,
             failure_probability: summary.failure_probability,
-            classic: ClassicKeys {
-                steps: summary.steps.clone(),
-                pdim_upper: classic_pdim_upper(summary.parameters, &summary.steps),
-            },
+            classic: (summary.classic_pdim_upper())
+                .map(|pdim_upper| ClassicKeys { steps: summary.steps.clone(), pdim_upper }),
+            formula: (summary.space.reading.clone())
+                .map(|reading| FormulaKeys { cites: reading.formula.source(), reading }),
             samples,
             per_instance: PerInstanceKeys {
                 predicates: worst.predicates.clone(),

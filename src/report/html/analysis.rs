@@ -15,6 +15,9 @@ use crate::report::finding::Finding;
 use crate::report::values::settings;
 use maud::{Markup, html};
 
+const COUNTING: &str = "The patterns that cuts make are counted by a proof in gjcheck's manual, from the count of \
+    critical points by Catanese, Hoşten, Khetan and Sturmfels.";
+
 pub fn analysis(listed: &Listed) -> Page {
     let Listed { program, analysis, keys, options, .. } = listed;
     let (summary, source) = (&analysis.summary, &program.program.source);
@@ -39,7 +42,7 @@ pub fn analysis(listed: &Listed) -> Page {
         (section("Claims", None, verbatim(&claims)))
         (section("Measures of each line", Some(Standing::Proved), listing(source, &summary.blame)))
         (section("Predicates", None, predicates(listed)))
-        (section("What the bounds rest on", Some(Standing::Given), foundations()))
+        (section("What the bounds rest on", Some(Standing::Given), foundations(listed)))
     };
     let sizes = [settings(program), vec![format!("parameters: {}", summary.parameters)]].concat();
     Page { title: source.name.clone(), subtitle: sizes.join(", "), body }
@@ -48,19 +51,21 @@ pub fn analysis(listed: &Listed) -> Page {
 /// `shattered` is the size of a set that exact runs shatter, or 0.
 fn dimensions(keys: &AnalysisKeys, is_from_theorem: bool, shattered: u64) -> Markup {
     let (over_all, best) = (&keys.pdim_upper, &keys.per_instance.pdim_upper);
-    let (classic, likely) = (&keys.classic.pdim_upper, &keys.pdim_upper_likely);
-    let label = format!("classic O(nT), at T = {}", upper_bound(&keys.classic.steps));
-    let mut bars = vec![Bar::at_most(label, Standing::Proved, classic, RED)];
+    let (likely, mut bars) = (&keys.pdim_upper_likely, Vec::new());
+    if let Some(classic) = &keys.classic {
+        let label = format!("classic O(nT), at T = {}", upper_bound(&classic.steps));
+        bars.push(Bar::at_most(label, Standing::Proved, &classic.pdim_upper, RED));
+    }
     bars.extend(
         (best < over_all)
             .then(|| Bar::at_most("refined, over all instances together", Standing::Proved, over_all, SKY)),
     );
-    bars.push(Bar::at_most(
-        if is_from_theorem { "the theorem for all sizes" } else { "refined O(n log ΔP)" },
-        Standing::Proved,
-        best,
-        BLUE,
-    ));
+    let label = match &keys.formula {
+        _ if is_from_theorem => "the theorem for all sizes".into(),
+        Some(keys) => format!("formula {}", keys.reading.formula.name()),
+        None => "refined O(n log ΔP)".into(),
+    };
+    bars.push(Bar::at_most(label, Standing::Proved, best, BLUE));
     bars.extend(
         (likely < best)
             .then(|| Bar::at_most("refined, from the likely measures", Standing::Likely, likely, AMBER)),
@@ -83,7 +88,8 @@ fn measures(listed: &Listed) -> Markup {
         (note(&text::footnote(summary)))
         p {
             "On any one instance, the answer is fixed by " (listed.basis().plain())
-            ". A cut is one question, h ≥ 0 or h > 0, about a polynomial h in the parameters."
+            ". A cut is one question, h ≥ 0 or h > 0, about a polynomial h in the parameters"
+            @if summary.space.reading.is_some() { " and the calls on them" } "."
         }
     }
 }
@@ -108,12 +114,13 @@ fn predicates(Listed { program, analysis, .. }: &Listed) -> Markup {
     }
 }
 
-fn foundations() -> Markup {
+fn foundations(listed: &Listed) -> Markup {
+    let formula: Vec<String> = listed.formula().iter().map(|step| step.plain()).collect();
+    let counting = if formula.is_empty() { COUNTING.into() } else { formula.join(" ") };
     list(&[
         "The dimension is the VC dimension of the answers. It is a loss's pseudo-dimension if the program returns \
          that loss, or decides whether it is at least a threshold.",
         "The excess risk is that of the parameters that do best on the sample.",
-        "The patterns that cuts make are counted by a proof in gjcheck's manual, from the count of critical points by \
-         Catanese, Hoşten, Khetan and Sturmfels.",
+        &counting,
     ])
 }

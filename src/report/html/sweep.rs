@@ -5,7 +5,7 @@ use super::chart::{AMBER, Axis, BLUE, Chart, GREEN, INK, Mark, PINK, RED, Scale,
 use super::parts::{self, Standing, answer, list, note, section, table, thinned, verbatim, warning};
 use super::risk::{self, Guarantee};
 use crate::gj::analysis::Verdict;
-use crate::gj::bounds::{Accuracy, classic_pdim_upper};
+use crate::gj::bounds::Accuracy;
 use crate::gj::sweep::{Measurement, describe};
 use crate::jobs::{
     prove::Proved,
@@ -151,9 +151,7 @@ fn charts(sweep: &Sweep, axis: usize) -> Markup {
         }
     };
     let dimensions = vec![
-        series("classic O(nT)", RED, &|row| {
-            classic_pdim_upper(row.summary().parameters, &row.summary().steps)
-        }),
+        series("classic O(nT)", RED, &|row| row.summary().classic_pdim_upper().unwrap_or_default()),
         series("refined O(n log ΔP)", BLUE, &dimension),
         series("lower bound", GREEN, &|row| {
             bounds_of(row).and_then(|bounds| bounds.lower).map_or(0, |family| family.count).into()

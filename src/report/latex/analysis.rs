@@ -17,12 +17,22 @@ pub const TERMS: &str = "The pseudo-dimension is the VC dimension of its answers
 
 const CUTS: &str = "A cut is one question, $h \\ge 0$ or $h > 0$, about a polynomial $h$ in the parameters.";
 
+const CUTS_WITH_CALLS: &str = "A cut is one question, $h \\ge 0$ or $h > 0$, about a polynomial $h$ in the parameters\n\
+    and in calls on them: roots, exponentials, logarithms or eigenvalues. The domain of a call may add a cut.";
+
+const FROM_PATTERNS: &str = "That bounds the patterns of answers on any sample, and so the dimension.\n\
+    A ghost sample, with the inequalities of Hoeffding and McDiarmid, gives the sample count.";
+
 /// A document that proves `findings` from cuts. `reason` says which cuts fix the answer.
 pub fn by_cuts(subject: &str, findings: &[Finding], reason: &Sentence, afterword: &str) -> String {
-    let (statement, reason) = (statement(findings), set(reason));
+    proposition(subject, findings, &format!("{CUTS}\n{}\n{COUNTING}", set(reason)), afterword)
+}
+
+fn proposition(subject: &str, findings: &[Finding], proof: &str, afterword: &str) -> String {
+    let statement = statement(findings);
     document(&format!(
         "\\begin{{proposition}}\n{subject}\n{TERMS}\n{statement}\\end{{proposition}}\n\n\
-         \\begin{{proof}}\n{CUTS}\n{reason}\n{COUNTING}\n\\end{{proof}}\n{afterword}"
+         \\begin{{proof}}\n{proof}\n\\end{{proof}}\n{afterword}"
     ))
 }
 
@@ -49,5 +59,11 @@ pub fn analysis(listed: &Listed) -> String {
             verdict.name()
         )
     });
-    by_cuts(&subject, &listed.findings(), &reason, &warnings.chain(unused).collect::<String>())
+    let (findings, afterword) = (listed.findings(), warnings.chain(unused).collect::<String>());
+    let formula: String = listed.formula().iter().map(|step| set(step) + "\n").collect();
+    if formula.is_empty() {
+        return by_cuts(&subject, &findings, &reason, &afterword);
+    }
+    let proof = format!("{CUTS_WITH_CALLS}\n{}\n{formula}{FROM_PATTERNS}", set(&reason));
+    proposition(&subject, &findings, &proof, &afterword)
 }

@@ -6,7 +6,7 @@ mod tactics;
 
 pub use tactics::{Pooling, Tactics};
 
-use super::hazards::{HazardLog, Visit, of_divisors};
+use super::hazards::{HazardLog, Visit, of_needs};
 use super::merge::{Locals, Merger, State};
 use super::paths::{Edge, Path, PathStep, Paths};
 use super::sets::Scalar;
@@ -165,7 +165,7 @@ impl<'p> Explorer<'p> {
         self.step(PathStep::End { from: path.edge, answers }).map(drop)
     }
 
-    /// Does `work` in each state. A state that divides by zero is dropped, and one in which an index
+    /// Does `work` in each state. A state in which it is undefined is dropped, and one in which an index
     /// has several values is split. `work` changes nothing if it fails.
     fn in_each<T>(
         &mut self,
@@ -178,13 +178,13 @@ impl<'p> Explorer<'p> {
             self.evaluator.arithmetic.begin_statement(chosen);
             match work(&mut self.evaluator, &mut state.locals) {
                 Ok(result) => {
-                    let Symbolic { operations, divisors, graph, sets, .. } = &self.evaluator.arithmetic;
+                    let Symbolic { operations, needs, graph, sets, .. } = &self.evaluator.arithmetic;
                     state.path.length += operations * u64::from(!self.evaluator.site.assuming);
-                    visit.add(of_divisors(divisors, &state.path, graph, sets), &state.path);
+                    visit.add(of_needs(needs, &state.path, graph, sets), &state.path);
                     done.push((state, result));
                 }
-                Err(fault) if fault.cause == Cause::DivisionByZero => {
-                    self.hazards.record_zero_division(fault.at(self.span), &state.path);
+                Err(fault) if fault.cause.is_undefined() => {
+                    self.hazards.record_undefined(fault.at(self.span), &state.path);
                     self.end(&state.path, false)?;
                 }
                 Err(fault) if fault.cause == Cause::SeveralValues => {

@@ -32,7 +32,7 @@ fn pooling_counters_early_changes_no_count() {
         let [early, plain] = [true, false].map(|pools_counters| {
             let explored = explore_from(&program, Tactics { pools_counters, ..Tactics::FIRST }).unwrap();
             let symbolic::Symbolic { graph, sets, census, .. } = &explored.symbolic;
-            (census.predicates().len(), instances::worst_instance(&explored.paths, graph, sets).cuts)
+            (census.predicates().len(), instances::worst_instance(&explored.paths, graph, sets, None).cuts)
         });
         assert_eq!(early, plain, "{ending}");
     }

@@ -67,6 +67,12 @@ impl Source {
         }
     }
 
+    pub fn whole_line(&self, line: usize) -> Span {
+        let mut lines = self.text.split_inclusive('\n');
+        let start = lines.by_ref().take(line.saturating_sub(1)).map(str::len).sum();
+        Span { start, end: start + lines.next().map_or(0, str::len), line, in_library: false }
+    }
+
     pub fn error(&self, diagnostic: &Diagnostic) -> Refusal {
         let Diagnostic { span, reason, help, kind } = diagnostic;
         let (before, after) = self.text.split_at_checked(span.start).unwrap_or_default();

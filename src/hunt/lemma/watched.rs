@@ -1,7 +1,7 @@
 //! A run that watches the clock, the assumptions and the last inequality.
 
 use crate::gj::interp::{Budget, Cause, Fault, Real, Site, SizedProgram, Step, Tagged, Value, Watch};
-use crate::gj::lang::{Comparison, Span};
+use crate::gj::lang::Comparison;
 use crate::hunt::case::{Sides, Stop, is_past};
 use crate::io::json::point_text;
 use crate::numeric::Rational;
@@ -38,7 +38,9 @@ pub fn answer(
                 let reason = format!("`hunt` needs a boolean result, but this is {}", other.describe());
                 let fault =
                     Fault::invalid(reason).with_help("return the lemma itself, as in `return loss <= bound`");
-                Err(Stop::Refused(program.error(&fault.at(whole_line(program, evaluator.site.line)))))
+                Err(Stop::Refused(
+                    program.error(&fault.at(program.program.source.whole_line(evaluator.site.line))),
+                ))
             }
         })
     });
@@ -53,12 +55,6 @@ pub fn answer(
         Cause::Cancelled => Stop::Refused(Refusal::cancelled()),
         _ => Stop::Refused(program.error(&fault).during(format!("at {:.400}", point_text(program, point)))),
     })?
-}
-
-fn whole_line(program: &SizedProgram, line: usize) -> Span {
-    let mut lines = program.program.source.text.split_inclusive('\n');
-    let start = lines.by_ref().take(line.saturating_sub(1)).map(str::len).sum();
-    Span { start, end: start + lines.next().map_or(0, str::len), line, in_library: false }
 }
 
 impl Watch for Watched {

@@ -18,11 +18,11 @@ impl SizedProgram {
     pub fn run_real(&self, point: &[Rational]) -> Step<Value<Enclosure>> {
         let mut rough = None;
         let narrow = self.run_refining(point, (), u64::MAX, |evaluator, result| {
-            let (reals, mut is_final) = (&mut evaluator.arithmetic, true);
+            let (reals, line, mut is_final) = (&mut evaluator.arithmetic, evaluator.site.line, true);
             let enclosed = result?.try_map(|entry| {
                 let number = reals.simplified(&entry.number)?;
                 is_final &= reals.is_final(&number);
-                reals.written_out(&number)
+                reals.written_out(&number).map_err(|fault| fault.at(self.program.source.whole_line(line)))
             })?;
             if is_final {
                 return Ok(enclosed);
@@ -89,14 +89,20 @@ impl<W> Reals<W> {
         !may_prove_rational && (interval.accuracy() >= RESULT_BITS || is_near_zero)
     }
 
+    /// A number that is too small to write out is enclosed from 0.
     fn written_out(&mut self, number: &Real) -> Step<Enclosure> {
-        let Some(enclosure) = number.enclosure(self.budget.limits.bits) else {
+        let mut bits = self.budget.limits.bits;
+        if let Real::Enclosed(number) = number {
+            let magnitude = number.interval.magnitude();
+            if magnitude < 0 && magnitude.unsigned_abs() > bits {
+                bits = bits.min(NEAR_ZERO.unsigned_abs());
+            }
+            self.budget.compute(magnitude.unsigned_abs().min(bits))?;
+        }
+        let Some(enclosure) = number.enclosure(bits) else {
             number.sign()?;
             return Err(self.budget.too_many_bits());
         };
-        if let Real::Enclosed(number) = number {
-            self.budget.compute(number.interval.magnitude().unsigned_abs().min(self.budget.limits.bits))?;
-        }
         Ok(enclosure)
     }
 }

@@ -28,18 +28,32 @@ pub struct Npy {
 impl Npy {
     /// Accepts 1 to 3 axes, none empty.
     pub fn open(input: &Input) -> Result<Self> {
-        let npy = Self::open_any(input)?;
-        if npy.shape().contains(&0) {
-            return Err(input.refusal(format!("the shape is {:?}, so the array is empty", npy.shape())));
+        Self::open_any(input)?.without_empty_axes()
+    }
+
+    /// Accepts one axis more, as an instance may hold an array of matrices.
+    pub(super) fn open_instances(input: &Input) -> Result<Self> {
+        Self::with_axes(input, 4)?.without_empty_axes()
+    }
+
+    fn without_empty_axes(self) -> Result<Self> {
+        if self.shape().contains(&0) {
+            return Err(self
+                .input
+                .refusal(format!("the shape is {:?}, so the array is empty", self.shape())));
         }
-        Ok(npy)
+        Ok(self)
     }
 
     /// Accepts empty axes too.
     pub(super) fn open_any(input: &Input) -> Result<Self> {
+        Self::with_axes(input, 3)
+    }
+
+    fn with_axes(input: &Input, most: usize) -> Result<Self> {
         let header = Header::read(input)?;
-        if !(1..=3).contains(&header.shape.len()) {
-            return Err(input.refusal(format!("the shape is {:?}; expected 1 to 3 axes", header.shape)));
+        if !(1..=most).contains(&header.shape.len()) {
+            return Err(input.refusal(format!("the shape is {:?}; expected 1 to {most} axes", header.shape)));
         }
         Ok(Self { input: input.clone(), header })
     }
@@ -174,10 +188,12 @@ impl Npy {
             if !self.header.by_columns {
                 return read_run(rows.start * cols, block);
             }
-            let last = self.header.shape.get(2).copied().unwrap_or(1);
             let mut column = vec![T::default(); rows.len()];
             for col in 0..cols {
-                let stored_col = col / last + col % last * (cols / last);
+                // The same indices, read in the opposite order.
+                let axes = self.header.shape[1..].iter().rev();
+                let (stored_col, _) =
+                    axes.fold((0, col), |(stored, rest), size| (stored * size + rest % size, rest / size));
                 read_run(stored_col * self.rows() + rows.start, &mut column)?;
                 for (row, entry) in block.chunks_exact_mut(cols).zip(&mut column) {
                     std::mem::swap(&mut row[col], entry);

@@ -63,7 +63,7 @@ impl Reading<'_> {
 
 /// Axes of length 1 do not count, so a row serves as a column.
 fn fitting(array: &Input, declaration: &Declaration) -> Result<Npy> {
-    let npy = Npy::open(array)?;
+    let npy = Npy::open_instances(array)?;
     let long = |sizes: &[usize]| sizes.iter().copied().filter(|&size| size != 1).collect::<Vec<_>>();
     if long(&npy.shape()[1..]) == long(&declaration.sizes) {
         return Ok(npy);

@@ -15,11 +15,18 @@ use crate::gj::lang::program::{Condition, Function, Loop, Statement, StatementKi
 use crate::numeric::Rational;
 use guards::Guards;
 use rustc_hash::FxHashMap;
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use values::{Known, Site};
 
 /// The library calls it only on the Gram matrix of rows that it has found to be independent.
 const INVERTS_INDEPENDENT_ROWS: &str = "csanky_inverse";
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Hazard {
+    Tie,
+    Divisor,
+    Argument,
+}
 
 /// One call of a function.
 struct Frame {
@@ -45,20 +52,27 @@ struct Walk<'p> {
     /// The value of each global that is a scalar constant.
     constants: &'p [Option<Rational>],
     results: FxHashMap<(usize, Vec<Known>, Reads, usize), Known>,
-    /// Each line at which a run may fail, and whether it may tie parameters to inputs.
-    lines: BTreeMap<usize, bool>,
+    /// Each line at which a run may fail, and how.
+    lines: BTreeSet<(usize, Hazard)>,
 }
 
 pub fn hazards(program: &Program, constants: &[Option<Rational>]) -> Hazards {
-    let mut walk = Walk { program, constants, results: FxHashMap::default(), lines: BTreeMap::new() };
+    let mut walk = Walk { program, constants, results: FxHashMap::default(), lines: BTreeSet::new() };
     walk.function(&program.main, Vec::new(), Reads::default(), 1);
     let texts: Vec<&str> = program.source.text.lines().collect();
-    let quoted = |ties: bool| {
+    let quoted = |kind: Hazard| {
         let text = |line: usize| texts.get(line.wrapping_sub(1)).map_or("", |text| text.trim()).into();
-        let lines = walk.lines.iter().filter(|(_, is_tie)| **is_tie == ties);
-        lines.map(|(&line, _)| SourceLine { line, text: text(line) }).collect()
+        let lines = walk.lines.iter().filter(|&&(line, hazard)| {
+            hazard == kind && (kind == Hazard::Tie || !walk.lines.contains(&(line, Hazard::Tie)))
+        });
+        lines.map(|&(line, _)| SourceLine { line, text: text(line) }).collect()
     };
-    Hazards { ties: quoted(true), divisors: quoted(false), ..Hazards::default() }
+    Hazards {
+        ties: quoted(Hazard::Tie),
+        divisors: quoted(Hazard::Divisor),
+        arguments: quoted(Hazard::Argument),
+        ..Hazards::default()
+    }
 }
 
 impl<'p> Walk<'p> {
@@ -152,7 +166,7 @@ impl<'p> Walk<'p> {
         }
         let reads = self.condition(condition, frame, around, guards);
         if (reads | frame.site(around, guards).control).is_both() {
-            self.lines.insert(frame.line, true);
+            self.lines.insert((frame.line, Hazard::Tie));
         }
         guards.learn(condition, true);
     }

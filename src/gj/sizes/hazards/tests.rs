@@ -9,13 +9,15 @@ fn lines(text: &str) -> [Vec<usize>; 2] {
     let listed = SizedProgram::new(source, &[], <_>::default()).unwrap();
     let listed = crate::gj::analysis::prove(&listed).unwrap().summary(&listed).hazards;
     assert!(listed.ties.iter().all(|tie| hazards.ties.contains(tie)), "{text}");
-    [hazards.ties, hazards.divisors].map(|lines| lines.iter().map(|line| line.line).collect())
+    [hazards.ties, [hazards.divisors, hazards.arguments].concat()]
+        .map(|lines| lines.iter().map(|line| line.line).collect())
 }
 
 #[test]
 fn a_tie_is_listed() {
     for (text, line) in [
         ("let p = x - w\nreturn p / p", 4),
+        ("return sqrt(x - w) > 1", 3),
         ("assume w == x\nreturn 0", 3),
         ("if x > 0 { assume w > 0 }\nreturn 0", 3),
         ("if x > 0 { return 0 }\nreturn 1 / w", 4),
@@ -39,6 +41,7 @@ fn a_tie_is_listed() {
 fn a_guarded_divisor_is_not() {
     for text in [
         "assume w > 0 and x > 1\nif w == x { return false }\nreturn 1 / (w - x) >= 1 / (x + w)",
+        "return log(1 + exp(w * x)) / sqrt(1 + x^2) > sigmoid(w)",
         "return x / (1 + w^2 + sumsq(v - y)) / (n - 1)",
         "let s = 0\nfor i in 1..n { if v[i] - y[i] != 0 { s += 1 / (v[i] - y[i]) / i } }\nreturn s",
         "let M = [[w, x], [x, w]]\nif det(M) == 0 { return 0 }\nreturn sum(inverse(M) + pinv(M))",

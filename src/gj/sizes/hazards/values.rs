@@ -1,7 +1,7 @@
 //! What an expression reads, the signs that its entries may have, and where it may fail.
 
-use super::Walk;
 use super::guards::{Guards, places};
+use super::{Hazard, Walk};
 use crate::gj::graph::Reads;
 use crate::gj::lang::program::{Expr, ExprKind, GlobalKind, Index};
 use crate::gj::lang::{Builtin, Operator, Role};
@@ -206,16 +206,16 @@ impl Walk<'_> {
                 Operator::Multiply => a.times(b),
                 Operator::Product => a.times(b).summed(),
                 Operator::Divide => {
-                    self.fails_if(b.zero, right.reads, site);
+                    self.divides_by_zero_if(b.zero, right.reads, site);
                     a.times(Signs { zero: false, ..b })
                 }
                 Operator::Quotient | Operator::Remainder => {
-                    self.fails_if(b.zero, right.reads, site);
+                    self.divides_by_zero_if(b.zero, right.reads, site);
                     if a.negative || b.negative { Signs::ANY } else { Signs::NOT_NEGATIVE }
                 }
                 Operator::Power => {
-                    self.fails_if(a.zero && b.negative, reads, site);
-                    self.fails_if(right.may_be_fraction && (a.zero || a.negative), left.reads, site);
+                    self.divides_by_zero_if(a.zero && b.negative, reads, site);
+                    self.leaves_domain_if(right.may_be_fraction && (a.zero || a.negative), left.reads, site);
                     let is_even =
                         self.constant(next).is_some_and(|exponent| *(exponent >> 1u8).denominator_ref() == 1);
                     Signs { negative: a.negative && !is_even, zero: a.zero, positive: true }
@@ -242,15 +242,15 @@ impl Walk<'_> {
             Builtin::Exp => Signs::POSITIVE,
             Builtin::Eigenvalue => Signs::ANY,
             Builtin::Sqrt | Builtin::Root => {
-                self.fails_if(given.signs.negative, given.reads, site);
+                self.leaves_domain_if(given.signs.negative, given.reads, site);
                 Signs { negative: false, ..given.signs }
             }
             Builtin::Log => {
-                self.fails_if(given.signs.negative || given.signs.zero, given.reads, site);
+                self.leaves_domain_if(given.signs.negative || given.signs.zero, given.reads, site);
                 Signs::ANY
             }
             Builtin::Inverse => {
-                self.fails_if(
+                self.divides_by_zero_if(
                     !arguments.iter().all(|matrix| site.guards.is_invertible(matrix)),
                     given.reads,
                     site,
@@ -270,9 +270,18 @@ impl Walk<'_> {
         Known { signs, may_be_fraction: given.may_be_fraction || makes_fractions, ..given }
     }
 
-    fn fails_if(&mut self, may_fail: bool, reads: Reads, site: Site) {
+    fn divides_by_zero_if(&mut self, may_fail: bool, reads: Reads, site: Site) {
+        self.note(may_fail, Hazard::Divisor, reads, site);
+    }
+
+    fn leaves_domain_if(&mut self, may_fail: bool, reads: Reads, site: Site) {
+        self.note(may_fail, Hazard::Argument, reads, site);
+    }
+
+    fn note(&mut self, may_fail: bool, hazard: Hazard, reads: Reads, site: Site) {
         if may_fail {
-            *self.lines.entry(site.line).or_default() |= (reads | site.control).is_both();
+            self.lines
+                .insert((site.line, if (reads | site.control).is_both() { Hazard::Tie } else { hazard }));
         }
     }
 }

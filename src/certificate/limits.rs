@@ -29,6 +29,8 @@ impl From<Limits> for RecordedLimits {
 
 /// How far a certificate may raise a default limit by recording it. The reader can go further.
 const MOST_RAISED: u64 = 10;
+/// Steps are time, so they are raised less.
+const STEPS_RAISED: u64 = 3;
 /// And the further steps that each of its bytes buys.
 const STEPS_PER_BYTE: u64 = 100;
 const MOST_STATES: usize = 10_000_000;
@@ -38,7 +40,8 @@ impl RecordedLimits {
     /// can ask for in proportion to it. Every node and every state is listed, so takes more than a byte.
     pub fn granted(self, bytes: usize) -> Limits {
         let default = Limits::default();
-        let steps = (default.steps * MOST_RAISED).saturating_add(STEPS_PER_BYTE.saturating_mul(bytes as u64));
+        let steps =
+            (default.steps * STEPS_RAISED).saturating_add(STEPS_PER_BYTE.saturating_mul(bytes as u64));
         Limits {
             steps: self.max_steps.min(steps),
             entries: self.max_entries.min(default.entries * MOST_RAISED as usize),

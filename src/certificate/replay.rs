@@ -3,7 +3,7 @@
 
 use super::limits::RecordedLimits;
 use super::{bound, called_files, check, refusal};
-use crate::gj::analysis::{Proof, SourceLine, prove};
+use crate::gj::analysis::{Hazards, Proof, SourceLine, prove};
 use crate::gj::interp::{Limits, SizedProgram};
 use crate::gj::lang::Source;
 use crate::hooks::Hooks;
@@ -91,10 +91,17 @@ pub fn replay(
 
 /// A sentence for each line at which a run may fail to finish.
 fn failing_lines(proof: &Proof, program: &SizedProgram) -> Vec<String> {
-    let hazards = proof.summary(program).hazards;
-    let told = |SourceLine { line, text }: &SourceLine, doubt: &str| format!("line {line} {doubt}: {text}");
-    let ties = hazards.ties.iter().map(|line| told(line, "is unchecked, and may tie parameters to inputs"));
-    ties.chain(hazards.divisors.iter().map(|line| told(line, "may divide by zero"))).collect()
+    // Each field is named, since a kind of line that was missed here would lose its hypothesis.
+    let Hazards { ties, divisors, arguments, zero_divisions: _ } = proof.summary(program).hazards;
+    let told = |(lines, doubt): (Vec<SourceLine>, &'static str)| {
+        lines.into_iter().map(move |SourceLine { line, text }| format!("line {line} {doubt}: {text}"))
+    };
+    let doubts = [
+        (ties, "is unchecked, and may tie parameters to inputs"),
+        (divisors, "may divide by zero"),
+        (arguments, "may leave a function's domain"),
+    ];
+    doubts.into_iter().flat_map(told).collect()
 }
 
 fn tied(mut conclusion: Conclusion, program: &SizedProgram, failing_lines: &[String]) -> Conclusion {

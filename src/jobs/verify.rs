@@ -6,7 +6,7 @@ use crate::certificate::{Kind, Replayed, check, read_points, refusal, replay};
 use crate::gj::interp::with_deep_stack;
 use crate::hooks::Hooks;
 use crate::io::{Input, PointFile};
-use crate::refusal::{Kind as RefusalKind, Refusal, Result};
+use crate::refusal::{Kind as RefusalKind, Refusal, Remark, Result};
 use gjcheck_checker::{Envelope, Failure, ReadPoints, Verified};
 use serde::Serialize;
 use serde_json::Value;
@@ -78,7 +78,11 @@ pub fn verify_text(
             Ok(Replayed::Holds(conclusion)) => verified.conclusion = conclusion,
             Ok(Replayed::Fails(step)) => return Ok(Verification::failed(verified.envelope, step)),
             Err(limit) if limit.is_limit() => {
-                return Err(Refusal::new(RefusalKind::Input, limit.remark().clone()));
+                // The analyser's advice, such as smaller sizes, is of no use to a reader.
+                return Err(Refusal::new(
+                    RefusalKind::Input,
+                    Remark { help: None, ..limit.remark().clone() },
+                ));
             }
             Err(other) => return Err(other),
         }

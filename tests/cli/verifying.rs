@@ -71,6 +71,8 @@ fn only_lines_that_may_not_finish_are_hypotheses() {
     assert!(tied.contains("line 4 is unchecked, and may tie parameters to inputs: return p / p"), "{tied}");
     let apart = hypotheses("return w > 1 / x");
     assert!(apart.contains("line 3 may divide by zero") && !apart.contains("tie "), "{apart}");
+    let partial = hypotheses("return sqrt(w) > x");
+    assert!(partial.contains("line 3 may leave a function's domain"), "{partial}");
     let guarded = hypotheses("assume w > 0\nif w == x { return false }\nreturn 1 / (w - x) > 1");
     assert!(guarded.starts_with("H1: w > 0H2: ") && !guarded.contains("finish"), "{guarded}");
 }

@@ -33,6 +33,10 @@ impl<Key: Copy + Ord + Hash> Group<Key> {
         Self { members, cycle }
     }
 
+    pub fn has_on_cycle(&self, key: Key) -> bool {
+        self.cycle.contains(&key)
+    }
+
     /// How often a steady bound is widened before it is given up.
     pub fn widenings(&self) -> usize {
         (self.members.len() + 2).min(4)

@@ -1,23 +1,52 @@
 //! Which of a program's claims its theorem proves.
 
+use super::evidence::Evidence;
+use super::graph::{Flows, Graph, Node, NodeId, Op, closure};
 use super::size::Size;
 use super::theorem::{ClaimForAllSizes, Theorem};
 use crate::gj::lang::syntax::{Claim, Expr, ExprKind, File};
 use crate::gj::lang::{Measure, Operator};
 use crate::numeric::{Natural, Rational};
 
+/// Whether the count for one instance is one for all together, with the inputs left as letters. It is, unless
+/// an input steers what a counted test compares, or is counted by its value.
+pub fn counts_all_instances(graph: &Graph, flows: &Flows, evidence: &Evidence) -> bool {
+    let from_input = graph.spread(Node::inflows, |node| node.op == Op::Input);
+    let controls = |id: NodeId| -> Vec<NodeId> {
+        match graph[id].op {
+            _ if flows.is_counted(&graph[id]) => Vec::new(),
+            Op::Pass(repeat) | Op::Stop(repeat) | Op::Took(repeat) => {
+                [&graph[repeat].bounds[..], &graph[repeat].exit_conditions].concat()
+            }
+            Op::Index => graph[id].operands[1..].to_vec(),
+            Op::Store => graph[id].operands[2..].to_vec(),
+            Op::Power => graph[id].operands[1..].to_vec(),
+            Op::Rows | Op::Cols => Vec::new(),
+            _ if graph[id].inflows().is_empty() => graph[id].operands.clone(),
+            _ => Vec::new(),
+        }
+    };
+    let tests = graph.ids().filter(|&id| flows.is_counted(&graph[id]));
+    let deciding = closure(tests, |id| [graph[id].operands.clone(), controls(id)].concat());
+    let is_steered = deciding.iter().flat_map(|&id| controls(id)).any(|control| from_input[control.0]);
+    let has_whole_input = deciding.iter().any(|&id| from_input[id.0] && flows.is_integer(id));
+    !(is_steered || has_whole_input && evidence.counts_integers_by_value())
+}
+
+/// `is_total` says whether the theorem's predicates are those of all instances together.
 pub fn judge(
     file: &File,
     source: &str,
     fixed: &[(String, Rational)],
     theorem: &Theorem,
+    is_total: bool,
 ) -> Vec<ClaimForAllSizes> {
     let judged = |claim: &Claim| {
         let formula = match claim.measure {
             // The theorem of any other program measures what its tests were rewritten to, without their guards.
             _ if !theorem.is_rational() => None,
             Measure::PredicateDegree => Some(&theorem.predicate_degree),
-            Measure::Predicates => theorem.predicates.as_ref(),
+            Measure::Predicates => theorem.predicates.as_ref().filter(|_| claim.per_instance || is_total),
             Measure::Degree => None,
         };
         let (span, bound) =

@@ -203,7 +203,7 @@ impl Deriving<'_> {
         let graph = self.measures.graph;
         CutValue {
             quote: graph.quote(vertex.node),
-            rule: reason(values, counting),
+            rule: if vertex.reset().is_some() { ValueRule::Reset } else { reason(values, counting) },
             values: counting[values].bound.clone(),
             tabulated_over: self.named(vertex.tabulated_over(graph)),
             cost: counting.cost(vertex, &counting[values].bound),

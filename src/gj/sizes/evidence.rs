@@ -1,6 +1,6 @@
 //! What a checker needs, besides the source, to derive a theorem again without a search.
 
-use super::counting::Rule;
+use super::counting::{Reset, Rule};
 use super::degrees::Variant;
 use super::functions::{Formula, Reading, Tally, Terms};
 use super::graph::{Graph, NodeId};
@@ -61,9 +61,15 @@ struct Vertex {
     node: String,
     /// Each loop is named by its pass.
     over: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reset: Option<Reset<String>>,
 }
 
 impl Evidence {
+    /// Whether the count of the whole run takes integers of one value to be one thing.
+    pub(super) fn counts_integers_by_value(&self) -> bool {
+        self.facts.iter().flatten().any(|fact| matches!(fact.rule, Rule::Range | Rule::Lattice))
+    }
     pub(super) fn new(
         reading: &Reading,
         formula: Formula,
@@ -99,6 +105,9 @@ fn facts(graph: &Graph, stretch: &Stretch) -> Vec<Fact> {
         let cut = counting[id].cut.iter().map(|(vertex, _)| Vertex {
             node: graph.name(vertex.node),
             over: vertex.tabulated_over(graph).into_iter().map(|id| graph.name(graph[id].pass)).collect(),
+            reset: vertex
+                .reset()
+                .map(|Reset { condition, when }| Reset { condition: graph.name(condition), when }),
         });
         Fact { node: graph.name(counting[id].node), rule: counting[id].rule, cut: cut.collect() }
     });

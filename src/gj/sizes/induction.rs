@@ -31,6 +31,10 @@ impl<K: Copy + Ord + Hash> Group<K> {
         Self { members, cycle: cycle.into_iter().collect() }
     }
 
+    pub fn holds(&self, key: K) -> bool {
+        self.cycle.contains(&key)
+    }
+
     pub fn guesses(&self) -> usize {
         (self.members.len() + 2).min(MAX_GUESSES)
     }

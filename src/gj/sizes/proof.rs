@@ -208,9 +208,9 @@ fn derivations(
     let probes = Probes { large: &large, given: Some(&given).filter(|_| !request.at.is_empty()) };
     let mut found = probes.derivations(&readings, source, &work)?;
     hooks.check()?;
-    for Derivation { theorem, .. } in &mut found {
+    for Derivation { theorem, counts_all_instances, .. } in &mut found {
         theorem.letters.clone_from(&letters);
-        theorem.claims = judge(&file, &source.text, &request.fixed, theorem);
+        theorem.claims = judge(&file, &source.text, &request.fixed, theorem, *counts_all_instances);
     }
     Ok(found)
 }

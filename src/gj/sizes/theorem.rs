@@ -149,6 +149,8 @@ pub enum ValueRule {
     Pass,
     /// It is the pass at which the loop of this variable ended.
     Stop,
+    /// It is the last pass on which this running value restarted, or none.
+    Reset,
     /// It is an integer in a known range.
     Range,
     /// It is made from a few other values.

@@ -115,6 +115,7 @@ fn cut_value(cut: &CutValue) -> Sentence {
     let subject = match cut.rule {
         ValueRule::Pass => sentence!["the pass of the loop over ", value(&cut.quote)],
         ValueRule::Stop => sentence!["the pass that ended the loop over ", value(&cut.quote)],
+        ValueRule::Reset => sentence!["the last pass, if any, on which ", value(&cut.quote), " restarted"],
         ValueRule::Boolean => is("is true or false"),
         ValueRule::Range => is("is an integer in a known range"),
         ValueRule::Made => is("is computed from values with few possibilities"),

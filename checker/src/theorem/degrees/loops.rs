@@ -32,6 +32,10 @@ impl Denominators<'_> {
         };
         let group =
             Group::of(carried, inside, |id| matches!(graph[id].op, Op::Carried { of, .. } if of == repeat));
+        if let Some(common) = self.by_cancellation(&group.members, context) {
+            let denominators = vec![common; group.members.len()];
+            return (group.members, denominators);
+        }
         let induction = Induction { denominators: self, context, group, repeat };
         let firsts = induction.operands(0, context);
         let first = self.common_multiple(&firsts);

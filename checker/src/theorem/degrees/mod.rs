@@ -1,5 +1,6 @@
 //! The degree of a test: of the numerator and of the denominator of the difference of its sides.
 
+mod cancellation;
 mod denominator;
 mod loops;
 

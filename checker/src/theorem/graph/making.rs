@@ -118,6 +118,7 @@ impl Translation<'_> {
                 Role::Input => Op::Input { rows, cols, domain: self.expressions(&variable.domain)? },
             };
             let id = self.fresh(op);
+            self.graph.symmetric.extend(variable.symmetric.then_some(id));
             self.globals.insert(&global.name, id);
         }
         Ok(())

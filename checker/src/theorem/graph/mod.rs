@@ -7,12 +7,14 @@
 mod editing;
 mod entrywise;
 mod expressions;
+mod inequality;
 mod loops;
 mod making;
 mod shapes;
 mod statements;
 mod uses;
 
+pub use inequality::Combination;
 pub use making::translate;
 
 use crate::language::Builtin;
@@ -153,6 +155,8 @@ pub struct Loop {
 pub struct Graph {
     nodes: Vec<Node>,
     loops: Vec<Loop>,
+    /// The parameters and inputs that are declared so.
+    pub symmetric: HashSet<Id>,
 }
 
 impl Index<Id> for Graph {

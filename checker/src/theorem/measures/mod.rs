@@ -2,6 +2,7 @@
 
 mod building;
 mod ranges;
+mod tables;
 
 use super::allowance::Allowance;
 use super::functions::Call;
@@ -10,6 +11,7 @@ use super::induction::{Context, Group, Known, after_passes};
 use super::size::{Letter, Size};
 use super::sorts::Sorts;
 use std::cell::RefCell;
+use std::collections::HashMap;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Measure {
@@ -39,6 +41,7 @@ pub struct Measures<'g> {
     pub sorts: &'g Sorts,
     pub allowance: &'g Allowance<'g>,
     outright: Context<'static, Key, Size>,
+    tables: RefCell<HashMap<Id, Option<Vec<Id>>>>,
 }
 
 /// The rules for one node. They learn the bounds on other nodes from `ask`, and which ones they ask for does
@@ -82,7 +85,7 @@ impl Rules<'_> {
 
 impl<'g> Measures<'g> {
     pub fn new(graph: &'g Graph, sorts: &'g Sorts, allowance: &'g Allowance<'g>) -> Self {
-        Self { graph, sorts, allowance, outright: Context::outright() }
+        Self { graph, sorts, allowance, outright: Context::outright(), tables: RefCell::default() }
     }
 
     pub fn of(&self, id: Id, measure: Measure) -> Size {
@@ -112,17 +115,32 @@ impl<'g> Measures<'g> {
         if context.get(&key).is_none() {
             self.allowance.apply(|| {
                 let (keys, bounds) = match self.graph[key.0].op {
-                    Op::Carried { of: repeat, .. } => {
+                    Op::Carried { of: repeat, .. } if self.outside_of_table(key).is_none() => {
                         let group = self.group(key, repeat);
                         (group.members.clone(), self.by_induction(&group, repeat, context))
                     }
-                    _ => (vec![key], vec![self.asking(&|key| self.bound(key, context)).apply(key)]),
+                    _ => (vec![key], vec![self.by_rule(key, &|key| self.bound(key, context))]),
                 };
                 self.allowance.keep(bounds.iter().map(Size::symbols).sum());
                 context.record(&keys, bounds);
             });
         }
         self.allowance.paid(context.get(&key).unwrap_or(Size::Unbounded))
+    }
+
+    /// The summands of a graded table need no induction here.
+    fn outside_of_table(&self, (id, measure): Key) -> Option<Vec<Id>> {
+        if measure != Measure::Summands || !matches!(self.graph[id].op, Op::Carried { .. }) {
+            return None;
+        }
+        self.tables.borrow_mut().entry(id).or_insert_with(|| self.graded_table(id)).clone()
+    }
+
+    fn by_rule(&self, key: Key, ask: &dyn Fn(Key) -> Size) -> Size {
+        let rules = self.asking(ask);
+        let Some(outside) = self.outside_of_table(key) else { return rules.apply(key) };
+        let grades = rules.of(key.0, Measure::Rows) + rules.of(key.0, Measure::Cols);
+        rules.total(&outside, Measure::Summands) * grades.bracketed().power(&Size::number(2u8))
     }
 
     /// What the rules ask for in order to bound `key`.
@@ -133,11 +151,13 @@ impl<'g> Measures<'g> {
             Size::Unbounded
         };
         self.allowance.apply(|| {
-            if let Op::Carried { of: repeat, first, next } = self.graph[id].op {
+            if let Op::Carried { of: repeat, first, next } = self.graph[id].op
+                && self.outside_of_table(key).is_none()
+            {
                 asked.borrow_mut().extend([(first, measure), (next, measure)]);
                 self.asking(&note).passes(repeat);
             } else {
-                self.asking(&note).apply(key);
+                self.by_rule(key, &note);
             }
         });
         self.allowance.pay(asked.borrow().len());

@@ -4,9 +4,11 @@
 
 mod cut;
 mod flow;
+mod resets;
 mod rules;
 
 pub use cut::Vertex;
+pub use resets::Reset;
 pub use rules::Rule;
 
 use super::graph::{NodeId, closure};

@@ -1,5 +1,6 @@
 //! Bounds on the degree of each test, by denominators. No numerator is tracked.
 
+mod cancellation;
 mod denominator;
 
 use super::graph::{LoopId, Node, NodeId, Op};
@@ -7,6 +8,7 @@ use super::induction::{Group, Hypotheses, Scope};
 use super::measures::{Measures, Quantity, RULE_STEPS, grown};
 use super::size::{Letter, Size};
 use crate::numeric::Natural;
+use cancellation::Recurrence;
 use denominator::{Atom, Denominator, Origin};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
@@ -184,6 +186,9 @@ struct Induction<'i> {
 
 impl Induction<'_> {
     fn solve(&self) -> Vec<Denominator> {
+        if let Some(common) = self.by_cancellation() {
+            return vec![common; self.group.members.len()];
+        }
         let firsts = self.operands(0, self.scope);
         let first = Denominator::join_all(&firsts);
         self.steady(firsts).unwrap_or_else(|| {
@@ -191,6 +196,19 @@ impl Induction<'_> {
             let common = self.steady_weight(&start).or_else(|| self.step(&first));
             vec![common.unwrap_or_else(|| self.step_of_weight(&start)); self.group.members.len()]
         })
+    }
+
+    fn by_cancellation(&self) -> Option<Denominator> {
+        let measures = self.denominators.measures;
+        let recurrence = Recurrence::of(&self.group.members, measures.graph, measures.flows)?;
+        let data =
+            Size::sum(self.denominators.each(&recurrence.data, self.scope).iter().map(Denominator::weight));
+        let weight = recurrence.weight(&data, &measures.passes(recurrence.repeat));
+        Some(Denominator::atom(
+            Origin::Passes(recurrence.name),
+            weight,
+            measures.graph[recurrence.repeat].parent,
+        ))
     }
 
     fn operands(&self, at: usize, scope: Scope) -> Vec<Denominator> {

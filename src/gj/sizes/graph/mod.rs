@@ -6,6 +6,7 @@ mod editing;
 mod entrywise;
 mod expressions;
 mod flows;
+mod inequality;
 mod loops;
 mod mentions;
 mod shapes;
@@ -145,6 +146,8 @@ pub struct Graph {
     of_the_text: usize,
     /// Each parameter, with its position among the program's globals.
     pub parameters: Vec<(NodeId, usize)>,
+    /// The parameters and inputs that are declared so.
+    pub symmetric: Vec<NodeId>,
 }
 
 impl std::ops::Index<NodeId> for Graph {

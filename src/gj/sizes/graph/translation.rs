@@ -173,7 +173,7 @@ impl<'f> Translation<'f> {
 
     fn variables(&mut self, file: &'f File) -> Result<()> {
         for (position, global) in file.globals.iter().enumerate() {
-            let GlobalKind::Variable { role, sizes, domain, .. } = &global.kind else { continue };
+            let GlobalKind::Variable { role, sizes, domain, symmetric, .. } = &global.kind else { continue };
             let mut operands = self.expressions(sizes)?;
             if let [layers, height, width] = operands[..] {
                 self.layer_heights.insert(&global.name.text, height);
@@ -188,6 +188,7 @@ impl<'f> Translation<'f> {
                 operands.extend(self.expressions(domain)?);
                 self.fresh(Op::Input, &operands)
             };
+            self.graph.symmetric.extend(symmetric.then_some(variable));
             self.label_at(variable, &global.name.text, global.name.span.line);
             self.globals.insert(&global.name.text, variable);
         }

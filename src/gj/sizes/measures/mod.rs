@@ -1,6 +1,7 @@
 //! Sizes that bound a node on every pass of every run: its range, its shape, and how it is built up.
 
 mod rules;
+mod tables;
 
 use super::functions::Call;
 use super::graph::{Flows, Graph, LoopId, NodeId, Op};
@@ -41,6 +42,7 @@ pub struct Measures<'a> {
     pub work: &'a Work,
     bounds: RefCell<Hypotheses<Key, Size>>,
     groups: RefCell<FxHashMap<Key, Rc<Group<Key>>>>,
+    tables: RefCell<FxHashMap<NodeId, Option<Vec<NodeId>>>>,
 }
 
 /// The X of pass T, if X starts at `start` and each pass takes it to at most a X + c.
@@ -54,7 +56,14 @@ pub fn grown(start: &Size, slope: &Size, rise: &Size, passes: &Size) -> Size {
 
 impl<'a> Measures<'a> {
     pub fn new(graph: &'a Graph, flows: &'a Flows, work: &'a Work) -> Self {
-        Self { graph, flows, work, bounds: RefCell::new(Hypotheses::new()), groups: RefCell::default() }
+        Self {
+            graph,
+            flows,
+            work,
+            bounds: RefCell::new(Hypotheses::new()),
+            groups: RefCell::default(),
+            tables: RefCell::default(),
+        }
     }
 
     pub fn of(&self, node: NodeId, quantity: Quantity) -> Size {
@@ -85,15 +94,31 @@ impl<'a> Measures<'a> {
         }
         self.work.deeper(RULE_STEPS, || {
             let (keys, bounds) = match self.graph[key.0].op {
-                Op::Carried(id) => {
+                Op::Carried(id) if self.outside_of_table(key).is_none() => {
                     let group = self.group(key, id);
                     (group.members.clone(), self.solve(&group, id, scope))
                 }
-                _ => (vec![key], vec![self.rules(&|key| self.bound(key, scope)).apply(key)]),
+                _ => (vec![key], vec![self.by_rule(key, &|key| self.bound(key, scope))]),
             };
             self.bounds.borrow_mut().set(&keys, bounds, scope);
         });
         self.bounds.borrow().get(key, scope).unwrap_or(Size::UNBOUNDED)
+    }
+
+    /// The summands of a graded table need no induction here.
+    fn outside_of_table(&self, (node, quantity): Key) -> Option<Vec<NodeId>> {
+        if quantity != Quantity::Summands || !matches!(self.graph[node].op, Op::Carried(_)) {
+            return None;
+        }
+        let find = || tables::graded(node, self.graph, self.flows, self.work);
+        self.tables.borrow_mut().entry(node).or_insert_with(find).clone()
+    }
+
+    fn by_rule(&self, key: Key, lookup: &dyn Fn(Key) -> Size) -> Size {
+        let Some(outside) = self.outside_of_table(key) else { return self.rules(lookup).apply(key) };
+        let grades = lookup((key.0, Quantity::Rows)).plus(&lookup((key.0, Quantity::Cols)));
+        let entering = Size::sum(outside.into_iter().map(|node| lookup((node, Quantity::Summands))));
+        entering.times(&grades.bracketed().power(&Size::of(2)))
     }
 
     /// The bounds that the one on `key` is worked out from. No rule's look-ups depend on their answers.
@@ -104,11 +129,13 @@ impl<'a> Measures<'a> {
             needed.borrow_mut().push(key);
             Size::UNBOUNDED
         };
-        if let Op::Carried(id) = self.graph[node].op {
+        if let Op::Carried(id) = self.graph[node].op
+            && self.outside_of_table(key).is_none()
+        {
             needed.borrow_mut().extend(self.graph[node].operands.iter().map(|&operand| (operand, quantity)));
             self.rules(&note).passes(id);
         } else {
-            self.rules(&note).apply(key);
+            self.by_rule(key, &note);
         }
         needed.into_inner()
     }

@@ -13,6 +13,8 @@ pub mod binding;
 mod certificate;
 mod choice;
 mod cli;
+#[doc(hidden)]
+pub mod fuzz;
 mod gj;
 mod hooks;
 mod hunt;
@@ -29,10 +31,10 @@ pub use api::{Bound, Error, Generator, Limit, Oavi, Points, Program, VanishingId
 #[doc(hidden)]
 pub use cli::{command_line, command_line_of};
 
-/// What the benchmarks and the fuzz targets reach for. It is no part of the API.
+/// What the benchmarks reach for. It is no part of the API.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::hunt::fuzz;
+
     pub use crate::ideals::{Gram, Scale, Scaling, Subset, Term};
     pub use crate::io::parse_mtx_float;
     pub use crate::numeric::{Grid, Matrix, Rational, seeded};

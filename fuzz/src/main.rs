@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use gjcheck::internal::fuzz::Target;
+use gjcheck::fuzz::Target;
 use std::sync::LazyLock;
 
 static TARGET: LazyLock<Target> = LazyLock::new(|| {

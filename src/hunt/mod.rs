@@ -4,7 +4,6 @@
 
 mod case;
 mod draw;
-pub mod fuzz;
 mod generate;
 mod lemma;
 mod search;

@@ -26,6 +26,7 @@ mod scratch;
 mod shattering;
 mod shipping;
 mod sweeping;
+mod theorem_certificates;
 mod tuning;
 mod users_text;
 mod verifying;

@@ -4,7 +4,7 @@ use super::degrees::{Degrees, Variant};
 use super::graph::{Op, closure};
 use super::measures::Measures;
 use super::size::{Probe, Size};
-use super::theorem::Quote;
+use super::theorem::{Lemma, Quote};
 
 /// Each variable that a loop carries into a counted test, with a bound on its degree in every pass.
 pub fn carried_degrees(measures: &Measures, degrees: &Degrees, probe: &Probe) -> Vec<(Quote, Size)> {
@@ -28,4 +28,13 @@ pub fn carried_degrees(measures: &Measures, degrees: &Degrees, probe: &Probe) ->
     }
     found.retain(|(_, degree)| degree.is_bounded());
     found
+}
+
+/// The variables that a lemma has bounded so far, each at its outermost loop.
+pub fn lemmas(measures: &Measures, degrees: &Degrees) -> Vec<(Quote, Lemma)> {
+    let graph = measures.graph;
+    let is_table = |id| measures.is_graded(id) && !measures.is_graded(graph[id].operands[0]);
+    let lemma = |id| if is_table(id) { Some(Lemma::GradedTable) } else { degrees.lemma(id) };
+    let carried = graph.ids().filter(|&id| matches!(graph[id].op, Op::Carried(_)));
+    carried.filter_map(|id| Some((graph.quote(id), lemma(id)?))).collect()
 }

@@ -1,5 +1,6 @@
 //! From a program's graph to its theorem.
 
+use super::claims::counts_all_instances;
 use super::counting::{Counting, FactId, Rule, Vertex};
 use super::defeat::Defeat;
 use super::degrees::Degrees;
@@ -25,6 +26,8 @@ pub struct Derivation {
     pub tested_parameters: Vec<usize>,
     /// How many parameters the changes of parameter have added to those.
     pub new_parameters: Size,
+    /// Whether its predicates are those of all instances together, and not only of one.
+    pub counts_all_instances: bool,
 }
 
 struct Deriving<'a> {
@@ -86,8 +89,10 @@ pub fn derive(
     );
     let theorem = deriving.theorem(parameters, whole, rounds.as_deref()).ok_or(Defeat::TooLong)?;
     let whole = whole.filter(|_| theorem.predicates.is_some());
+    let evidence = Evidence::new(reading, formula, &tests, whole, rounds.as_deref());
     Ok(Derivation {
-        evidence: Evidence::new(reading, formula, &tests, whole, rounds.as_deref()),
+        counts_all_instances: counts_all_instances(measures.graph, measures.flows, &evidence),
+        evidence,
         theorem,
         tested_parameters,
         new_parameters: cells(&new),
@@ -147,6 +152,7 @@ impl Deriving<'_> {
             rounds,
             dimension,
             claims,
+            lemmas: Vec::new(),
             carried,
         })
     }

@@ -30,5 +30,5 @@ pub use numbers::Numbers;
 pub use proof::{Proof, Request, prove};
 pub use size::{Letter, Size, Sizes, Term};
 pub use theorem::{
-    ClaimForAllSizes, CountedTest, CutValue, NamedLoop, NewParameter, Quote, Round, Theorem, ValueRule,
+    ClaimForAllSizes, CountedTest, CutValue, Lemma, NamedLoop, NewParameter, Quote, Round, Theorem, ValueRule,
 };

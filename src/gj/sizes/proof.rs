@@ -1,6 +1,6 @@
 //! Proves a program's theorem, and evaluates it.
 
-use super::carried::carried_degrees;
+use super::carried::{carried_degrees, lemmas};
 use super::claims::judge;
 use super::degrees::Degrees;
 use super::derivation::{Derivation, derive};
@@ -185,6 +185,9 @@ impl Probes<'_> {
             for_given
                 .iter_mut()
                 .for_each(|other| other.theorem.carried.clone_from(&for_large.theorem.carried));
+        }
+        for derivation in std::iter::once(&mut for_large).chain(&mut for_given) {
+            derivation.theorem.lemmas = lemmas(&measures, &degrees);
         }
         Ok((for_large, for_given))
     }

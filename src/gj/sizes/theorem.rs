@@ -27,6 +27,8 @@ pub struct Theorem {
     /// Σ R_j (r² + 2 L ⌊log₂ 4d_j⌋ + 2 r ⌊log₂ 4Ld_j⌋), with each round's r = nq and L = 2n (1 + q + ρ).
     pub dimension: Size,
     pub claims: Vec<ClaimForAllSizes>,
+    /// The variables that are bounded by more than an induction on the pass.
+    pub lemmas: Vec<(Quote, Lemma)>,
     /// The degrees of the variables that loops carry into tests. They explain the proof, and are no part of it.
     pub carried: Vec<(Quote, Size)>,
 }
@@ -137,6 +139,14 @@ pub struct CutValue {
     pub tabulated_over: Vec<NamedLoop>,
     /// `values` to the power of the product of those loops' passes.
     pub cost: Size,
+}
+
+/// What a loop was recognised as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lemma {
+    Elimination,
+    ConjugateGradients,
+    GradedTable,
 }
 
 /// Why a value is one of few.

@@ -13,6 +13,7 @@ mod patterns;
 mod projection;
 mod regions;
 mod sketching;
+mod theorems;
 
 use super::case::{Case, Stop, Verdict};
 use super::draw::Draw;
@@ -85,6 +86,11 @@ pub static STATEMENTS: &[Statement] = &[
         "the analyser's measures agree with those of its slow twin",
     )
     .between("predicates met", "upper"),
+    stands(
+        "all-sizes",
+        theorems::cover_their_runs,
+        "no formula of `prove` is below what runs reach, and its certificate verifies",
+    ),
     stands(
         "interpreters",
         interpreters::agree,
@@ -165,7 +171,7 @@ impl Statement {
     }
 
     /// The reason and the instance, if the case that these bytes draw violates the statement.
-    pub(super) fn violation(&self, tape: &[u8]) -> Option<String> {
+    pub fn violation(&self, tape: &[u8]) -> Option<String> {
         let Err(Stop::Violated(reason)) = (self.judge)(&mut Case::new(Draw::replay(tape))) else {
             return None;
         };

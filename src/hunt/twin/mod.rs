@@ -14,6 +14,7 @@ use crate::gj::interp::{Point, SizedProgram};
 use crate::gj::lang::{Measure, Role};
 use crate::refusal::{Refusal, Result};
 use functions::Functions;
+pub use path::Tested;
 use path::{Counted, Guide, follow};
 
 const MOST_PATHS: usize = 3_000;
@@ -72,6 +73,11 @@ impl<'p> Twin<'p> {
             measures.push(self.measures(&all[first..]));
         }
         Ok(Inner { overall: self.measures(&all), groups: measures })
+    }
+
+    /// The tests of one run, in order. `None` if it does not finish.
+    pub fn tests(&mut self, point: &Point) -> Result<Option<Vec<Tested>>> {
+        Ok(self.follow(Guide::Point(point))?.map(|counted| counted.tests))
     }
 
     pub fn outer(&mut self) -> Result<Measures> {

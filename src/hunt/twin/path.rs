@@ -21,6 +21,24 @@ pub enum Guide<'g> {
 pub struct Counted {
     pub degree: usize,
     pub predicates: BTreeSet<Function>,
+    /// Those of one path. They are not joined.
+    pub tests: Vec<Tested>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Tested {
+    /// `None` for the test of a loss against its threshold.
+    pub line: Option<usize>,
+    pub predicate: Function,
+    pub degree: usize,
+    pub is_assumed: bool,
+    pub outcome: bool,
+}
+
+impl Tested {
+    pub fn is_counted(&self) -> bool {
+        self.degree > 0 && !self.is_assumed
+    }
 }
 
 impl Counted {
@@ -64,6 +82,7 @@ pub fn follow(program: &SizedProgram, functions: &mut Functions, guide: Guide) -
         let threshold = path.functions.variable(program.variables());
         let (predicate, _) = path.predicate(result.scalar()?.function, threshold)?;
         path.count(predicate);
+        path.record(predicate, None, true);
     }
     Ok(Some(path.counted))
 }
@@ -84,6 +103,17 @@ impl Path<'_> {
         let difference = self.functions.apply(Operation::Subtract, left, right).ok_or_else(too_large)?;
         let is_constant = self.functions.as_constant(difference).is_some();
         Ok(if is_constant { (difference, false) } else { self.functions.predicate(difference) })
+    }
+
+    fn record(&mut self, predicate: Function, site: Option<Site>, outcome: bool) {
+        let (line, is_assumed) = (site.map(|site| site.line), site.is_some_and(|site| site.assuming));
+        self.counted.tests.push(Tested {
+            line,
+            predicate,
+            degree: self.functions.degree(predicate),
+            is_assumed,
+            outcome,
+        });
     }
 
     fn count(&mut self, predicate: Function) {
@@ -135,6 +165,7 @@ impl Decide for Path<'_> {
     fn holds(&mut self, left: &Scalar, comparison: Comparison, right: &Scalar, site: Site) -> Step<bool> {
         let (predicate, is_flipped) = self.predicate(left.function, right.function)?;
         if let Some(sign) = self.functions.as_constant(predicate).and_then(|value| value.partial_cmp(&0)) {
+            self.record(predicate, Some(site), comparison.holds(sign));
             return Ok(comparison.holds(sign));
         }
         let passes = |sign: &Ordering| comparison.holds(if is_flipped { sign.reverse() } else { *sign });
@@ -151,6 +182,7 @@ impl Decide for Path<'_> {
             }
         };
         signs.retain(|sign| passes(sign) == outcome);
+        self.record(predicate, Some(site), outcome);
         if !site.assuming {
             self.count(predicate);
         }

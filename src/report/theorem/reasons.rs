@@ -2,7 +2,7 @@
 
 use super::functions;
 use super::statement::{formula, listed};
-use crate::gj::sizes::{CountedTest, CutValue, NamedLoop, Quote, Round, Size, ValueRule};
+use crate::gj::sizes::{CountedTest, CutValue, Lemma, NamedLoop, Quote, Round, Size, ValueRule};
 use crate::jobs::prove::Proved;
 use crate::report::finding::{Sentence, code, sentence};
 
@@ -26,6 +26,7 @@ impl Proved {
         let mut reasons =
             vec![sentence!["The tests depend on ", at_most(&theorem.parameters, "parameter"), "."].into()];
         reasons.splice(..0, functions::changes(theorem));
+        reasons.extend(theorem.lemmas.iter().map(|(variable, lemma)| by_lemma(variable, *lemma).into()));
         if !theorem.carried.is_empty() {
             let degree = |(quote, degree): &(Quote, Size)| {
                 sentence![value(quote), " has degree at most ", formula(degree), "."].into()
@@ -48,6 +49,26 @@ impl Proved {
         reasons.extend(theorem.tests().filter_map(|test| functions::cuts(test, theorem.formula)));
         reasons
     }
+}
+
+fn by_lemma(variable: &Quote, lemma: Lemma) -> Sentence {
+    let reason = match lemma {
+        Lemma::Elimination => {
+            " undergoes Gaussian elimination, so each of its entries is a minor of the first matrix over a \
+             leading minor. The product of the leading minors is a denominator on all passes."
+        }
+        Lemma::ConjugateGradients => {
+            " is the direction of conjugate gradients for symmetric matrices. Each residual is orthogonal to the \
+             earlier ones, so it solves a linear system in the moments of the first, and Cramer's rule \
+             bounds its degree, and that of the direction, by a polynomial in the passes."
+        }
+        Lemma::GradedTable => {
+            " is a table whose cells have grades, such as the length of an interval. A cell adds at most two \
+             cells, of lower grades that together are no higher. By induction, its summands grow at most as the \
+             square of its grade."
+        }
+    };
+    sentence![value(variable), reason]
 }
 
 /// Reads `1 predicate` or `at most n predicates`.

@@ -7,6 +7,7 @@ use super::graph::{LoopId, Node, NodeId, Op};
 use super::induction::{Group, Hypotheses, Scope};
 use super::measures::{Measures, Quantity, RULE_STEPS, grown};
 use super::size::{Letter, Size};
+use super::theorem::Lemma;
 use crate::numeric::Natural;
 use cancellation::Recurrence;
 use denominator::{Atom, Denominator, Origin};
@@ -72,6 +73,14 @@ impl<'a> Degrees<'a> {
             }
         };
         Denominator::join_all(&denominators.each(nodes, Scope::OUTRIGHT)).weight()
+    }
+
+    /// The recurrence that this carried value names, if it names one.
+    pub fn lemma(&self, node: NodeId) -> Option<Lemma> {
+        let group =
+            self.both_sides.groups.borrow().values().find(|group| group.members.contains(&node)).cloned()?;
+        let recurrence = Recurrence::of(&group.members, self.measures.graph, self.measures.flows)?;
+        (recurrence.name == node).then_some(recurrence.lemma)
     }
 
     /// Whether a parameter may stand in a denominator of one of these values.

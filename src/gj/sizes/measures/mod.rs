@@ -105,6 +105,11 @@ impl<'a> Measures<'a> {
         self.bounds.borrow().get(key, scope).unwrap_or(Size::UNBOUNDED)
     }
 
+    /// Whether its summands have been bounded as those of a graded table.
+    pub fn is_graded(&self, node: NodeId) -> bool {
+        self.tables.borrow().get(&node).is_some_and(Option::is_some)
+    }
+
     /// The summands of a graded table need no induction here.
     fn outside_of_table(&self, (node, quantity): Key) -> Option<Vec<NodeId>> {
         if quantity != Quantity::Summands || !matches!(self.graph[node].op, Op::Carried(_)) {

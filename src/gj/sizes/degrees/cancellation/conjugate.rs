@@ -2,7 +2,7 @@
 //!
 //! r' = r - α A p and p' = M r' + β p, with α = r·Mr / p·Ap, β = r'·Mr' / r·Mr, and p = M r at first.
 
-use super::{Recurrence, carried, operands};
+use super::{Lemma, Recurrence, carried, operands};
 use crate::gj::sizes::graph::{Flows, Graph, NodeId, Op, closure};
 
 /// r and p, and perhaps M r and r·Mr.
@@ -71,8 +71,7 @@ fn with_direction(p: NodeId, members: &[NodeId], graph: &Graph) -> Option<Recurr
         name: p,
         repeat,
         data: [first_r, a].into_iter().chain(m).collect(),
-        factor: 10,
-        exponent: 3,
+        lemma: Lemma::ConjugateGradients,
     })
 }
 

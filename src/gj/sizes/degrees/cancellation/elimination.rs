@@ -1,6 +1,6 @@
 //! Gaussian elimination without exchanges: U[i, j] -= U[i, c] / U[c, c] * U[c, j], for each c and all i > c.
 
-use super::{Recurrence, carried, operands};
+use super::{Lemma, Recurrence, carried, operands};
 use crate::gj::sizes::graph::{Graph, LoopId, NodeId, ONE, Op, ZERO};
 
 /// The elimination that carries `matrix` through one of its two or three loops.
@@ -8,7 +8,7 @@ pub fn holding(matrix: NodeId, graph: &Graph) -> Option<Recurrence> {
     let mut outward = std::iter::successors(Some(matrix), |&inner| Some(carried(graph, inner)?.1)).take(3);
     outward.find_map(|outer| {
         let (repeat, first, _) = carried(graph, outer)?;
-        let recurrence = Recurrence { name: outer, repeat, data: vec![first], factor: 1, exponent: 2 };
+        let recurrence = Recurrence { name: outer, repeat, data: vec![first], lemma: Lemma::Elimination };
         versions(outer, graph)?.contains(&matrix).then_some(recurrence)
     })
 }

@@ -6,16 +6,16 @@ mod elimination;
 
 use crate::gj::sizes::graph::{Flows, Graph, LoopId, NodeId, Op};
 use crate::gj::sizes::size::Size;
+use crate::gj::sizes::theorem::Lemma;
 
 /// On all passes its values have one denominator.
 pub struct Recurrence {
+    pub lemma: Lemma,
     /// The carried value that names that denominator.
     pub name: NodeId,
     pub repeat: LoopId,
     /// What it starts from, which its loop does not change.
     pub data: Vec<NodeId>,
-    factor: usize,
-    exponent: usize,
 }
 
 impl Recurrence {
@@ -29,8 +29,9 @@ impl Recurrence {
 
     /// The weight of its denominator, if those of its data weigh `data` together.
     pub fn weight(&self, data: &Size, passes: &Size) -> Size {
-        let growth = passes.plus(&Size::of(1)).bracketed().power(&Size::of(self.exponent));
-        Size::product([Size::of(self.factor), growth, data.clone()])
+        let (factor, exponent) = if self.lemma == Lemma::Elimination { (1, 2) } else { (10, 3) };
+        let growth = passes.plus(&Size::of(1)).bracketed().power(&Size::of(exponent));
+        Size::product([Size::of(factor), growth, data.clone()])
     }
 }
 

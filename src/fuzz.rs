@@ -1,9 +1,9 @@
 //! What the targets in fuzz/ call. A reader may refuse its bytes; a panic or a hang is the fault.
 
-use super::{STATEMENTS, Statement};
 use crate::gj::analysis::analyze;
 use crate::gj::interp::{Limits, SizedProgram};
 use crate::gj::lang::Source;
+use crate::hunt::{STATEMENTS, Statement};
 use crate::ideals::Model;
 use crate::io::json::point_json;
 use crate::io::{EntryLimit, MatrixFile, PointFile, Table, parse_point};

@@ -207,7 +207,11 @@ fn edited(text: &str, edits: &[(&str, &str)]) -> String {
 }
 
 fn has_polynomial_degree(text: &str) -> bool {
-    certified(text).is_ok_and(|proof| order(&proof.theorem) == "O(log n)")
+    match certified(text) {
+        Ok(proof) => order(&proof.theorem) == "O(log n)",
+        Err(Stop::TooLarge) => false,
+        Err(stop) => panic!("{stop:?}\n{text}"),
+    }
 }
 
 #[test]

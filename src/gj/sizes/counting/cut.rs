@@ -175,7 +175,9 @@ impl Counting<'_> {
         });
         let (cost, cut) =
             priced.min_by(|(a, _), (b, _)| a.rough_bits(self.probe).total_cmp(&b.rough_bits(self.probe)))?;
-        fact.premises.extend(cut.iter().map(|&(_, values)| values));
+        // The checker needs no fact to count a reset.
+        fact.premises
+            .extend(cut.iter().filter(|(vertex, _)| vertex.reset().is_none()).map(|&(_, values)| values));
         fact.cut = cut;
         Some(cost)
     }

@@ -13,8 +13,11 @@ const LINE: usize = 8;
 const DEPTH: usize = 128;
 /// Registers side by side in a tile of sums.
 const TILE_WIDTH: usize = 3;
+/// Columns that are stored together. A tile of any registers lies within them.
+const PANEL: usize = TILE_WIDTH * LINE;
 
-/// A matrix X by rows, each padded to whole cache lines.
+/// A matrix X, cut into panels of up to `DEPTH` rows and `PANEL` columns, in the order in which they are used.
+/// Each is stored by rows, which are padded to whole cache lines.
 pub struct Narrow {
     room: Vec<f64>,
     /// Where in `room` the first cache line starts.
@@ -30,13 +33,16 @@ impl Narrow {
     /// Given Xᵀ, which is not empty.
     pub fn new(transposed: &DMatrix<f64>) -> Self {
         let (cols, rows) = transposed.shape();
-        let stride = cols.next_multiple_of(LINE);
-        let mut room = vec![0.0; rows * stride + LINE];
+        let mut room: Vec<f64> = Vec::with_capacity(rows * cols.next_multiple_of(LINE) + LINE);
         let start = room.as_ptr().align_offset(LINE * size_of::<f64>()).min(LINE);
-        for (padded, row) in
-            room[start..].chunks_exact_mut(stride).zip(transposed.as_slice().chunks_exact(cols))
-        {
-            padded[..cols].copy_from_slice(row);
+        room.resize(start, 0.0);
+        for some_rows in transposed.as_slice().chunks(DEPTH * cols) {
+            for left in (0..cols).step_by(PANEL) {
+                for row in some_rows.chunks_exact(cols) {
+                    room.extend_from_slice(&row[left..cols.min(left + PANEL)]);
+                    room.resize(start + (room.len() - start).next_multiple_of(LINE), 0.0);
+                }
+            }
         }
         Self { room, start, rows, cols }
     }
@@ -68,20 +74,24 @@ impl Narrow {
     #[inline(always)]
     fn in_tiles<S: Simd, const HEIGHT: usize>(&self, simd: S, block: &[f64], sums: &mut [f64]) {
         let (count, stride, lanes) = (block.len() / self.rows, self.stride(), S::f64s::LEN);
+        let (mut panels, mut copies) = (&self.room[self.start..], [[0.0; DEPTH]; HEIGHT]);
         for first in (0..self.rows).step_by(DEPTH) {
             let depth = DEPTH.min(self.rows - first);
-            let narrow = &self.room[self.start + first * stride..][..depth * stride];
-            for left in (0..self.cols).step_by(TILE_WIDTH * lanes) {
+            for left in (0..stride).step_by(PANEL) {
+                let width = PANEL.min(stride - left);
+                let (panel, later) = panels.split_at(depth * width);
+                panels = later;
                 for top in (0..count).step_by(HEIGHT) {
-                    let rows: [&[f64]; HEIGHT] = std::array::from_fn(|i| {
-                        &block[(top + i).min(count - 1) * self.rows + first..][..depth]
-                    });
-                    let tile = Tile { rows, narrow, stride, left };
-                    let sums = &mut sums[top * stride..];
-                    match (self.cols - left).div_ceil(lanes) {
-                        1 => tile.add_to::<S, 1>(simd, sums),
-                        2 => tile.add_to::<S, 2>(simd, sums),
-                        _ => tile.add_to::<S, TILE_WIDTH>(simd, sums),
+                    let from = |i: usize| &block[(top + i).min(count - 1) * self.rows + first..];
+                    let rows = pieces(std::array::from_fn(from), &mut copies);
+                    for offset in (0..width).step_by(TILE_WIDTH * lanes) {
+                        let tile = Tile { rows, panel: &panel[offset..], width };
+                        let sums = &mut sums[top * stride + left + offset..];
+                        match (width - offset) / lanes {
+                            1 => tile.add_to::<S, 1>(simd, sums, stride),
+                            2 => tile.add_to::<S, 2>(simd, sums, stride),
+                            _ => tile.add_to::<S, TILE_WIDTH>(simd, sums, stride),
+                        }
                     }
                 }
             }
@@ -89,22 +99,32 @@ impl Narrow {
     }
 }
 
-/// Pieces of some long rows, the rows of the narrow matrix that they meet, and the first of its columns.
+/// The start of each of `rests`, at a fixed length, which spares the innermost loop its checks of bounds.
+#[inline(always)]
+fn pieces<'p, const HEIGHT: usize>(
+    rests: [&'p [f64]; HEIGHT],
+    copies: &'p mut [[f64; DEPTH]; HEIGHT],
+) -> [&'p [f64; DEPTH]; HEIGHT] {
+    for (copy, rest) in copies.iter_mut().zip(rests).filter(|(_, rest)| rest.len() < DEPTH) {
+        copy[..rest.len()].copy_from_slice(rest);
+    }
+    std::array::from_fn(|i| rests[i].first_chunk().unwrap_or(&copies[i]))
+}
+
+/// Pieces of some long rows, and a panel of this width from the first of its columns that they meet.
 struct Tile<'t, const HEIGHT: usize> {
-    rows: [&'t [f64]; HEIGHT],
-    narrow: &'t [f64],
-    stride: usize,
-    left: usize,
+    rows: [&'t [f64; DEPTH]; HEIGHT],
+    panel: &'t [f64],
+    width: usize,
 }
 
 impl<const HEIGHT: usize> Tile<'_, HEIGHT> {
     #[inline(always)]
-    fn add_to<S: Simd, const WIDTH: usize>(&self, simd: S, sums: &mut [f64]) {
+    fn add_to<S: Simd, const WIDTH: usize>(&self, simd: S, sums: &mut [f64], stride: usize) {
         let (lanes, zero) = (S::f64s::LEN, S::f64s::splat(simd, 0.0));
-        let place = |i: usize, j: usize| i * self.stride + self.left + j * lanes;
-        let mut partial = [[zero; WIDTH]; HEIGHT];
-        for step in 0..self.rows[0].len() {
-            let row = &self.narrow[place(step, 0)..][..WIDTH * lanes];
+        let (mut partial, mut rest) = ([[zero; WIDTH]; HEIGHT], self.panel);
+        for step in 0..DEPTH {
+            let Some(row) = rest.get(..WIDTH * lanes) else { break };
             let mut loaded = [zero; WIDTH];
             for j in 0..WIDTH {
                 loaded[j] = S::f64s::from_slice(simd, &row[j * lanes..][..lanes]);
@@ -115,10 +135,12 @@ impl<const HEIGHT: usize> Tile<'_, HEIGHT> {
                     partial[j] = loaded[j].mul_add(factor, partial[j]);
                 }
             }
+            let Some(later) = rest.get(self.width..) else { break };
+            rest = later;
         }
         for (i, partial) in partial.into_iter().enumerate() {
             for (j, part) in partial.into_iter().enumerate() {
-                let out = &mut sums[place(i, j)..][..lanes];
+                let out = &mut sums[i * stride + j * lanes..][..lanes];
                 (S::f64s::from_slice(simd, out) + part).store_slice(out);
             }
         }

@@ -77,5 +77,8 @@ pub fn run(command: Command, seed: u64) -> Result<Outcome> {
     let bounded = job::algorithm(&options, &terminal::hooks())?;
     args.page.write_report(&bounded)?;
     let document = args.latex.then(|| bounded.latex()).flatten();
-    Ok(Outcome::of(&bounded)?.with_latex(document))
+    let outcome = Outcome::of(&bounded)?.with_latex(document);
+    // The process is about to end, and freeing the analyser's graphs piece by piece would delay that.
+    std::mem::forget(bounded);
+    Ok(outcome)
 }

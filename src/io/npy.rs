@@ -121,19 +121,8 @@ impl Npy {
 
     /// Fills `block` with these rows, one after another. NaN and the infinities are refused.
     pub fn read_rows(&self, rows: Range<usize>, block: &mut Vec<f64>) -> Result<()> {
-        let is_native = (self.header.element, self.header.width) == (Element::Float, 8)
-            && self.header.big_endian == cfg!(target_endian = "big");
-        let (mut bytes, mut is_finite) = (Vec::new(), true);
-        self.gather(rows.clone(), block, |file, part| {
-            if is_native {
-                file.read_exact(bytemuck::cast_slice_mut(part))?;
-            } else {
-                self.read_little_endian(file, part.len(), &mut bytes)?;
-                self.decode_floats(&bytes, part);
-            }
-            is_finite &= all_finite(part);
-            Ok(())
-        })?;
+        let mut is_finite = true;
+        self.read_parts(rows.clone(), block, |part| is_finite &= all_finite(part))?;
         if is_finite {
             return Ok(());
         }
@@ -144,6 +133,33 @@ impl Npy {
             _ => format!("row {row}, column {}", col + 1),
         };
         Err(self.input.refusal(format!("{place}: {} is not a finite number", block[at])))
+    }
+
+    /// The same, for a caller that finds NaN and the infinities by itself.
+    pub fn read_rows_unchecked(&self, rows: Range<usize>, block: &mut Vec<f64>) -> Result<()> {
+        self.read_parts(rows, block, |_| ())
+    }
+
+    /// `inspect` sees each part while it is still in the cache.
+    fn read_parts(
+        &self,
+        rows: Range<usize>,
+        block: &mut Vec<f64>,
+        mut inspect: impl FnMut(&[f64]),
+    ) -> Result<()> {
+        let is_native = (self.header.element, self.header.width) == (Element::Float, 8)
+            && self.header.big_endian == cfg!(target_endian = "big");
+        let mut bytes = Vec::new();
+        self.gather(rows, block, |file, part| {
+            if is_native {
+                file.read_exact(bytemuck::cast_slice_mut(part))?;
+            } else {
+                self.read_little_endian(file, part.len(), &mut bytes)?;
+                self.decode_floats(&bytes, part);
+            }
+            inspect(part);
+            Ok(())
+        })
     }
 
     /// These rows without any rounding. A float is the binary fraction that it stores.

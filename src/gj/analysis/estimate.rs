@@ -158,20 +158,25 @@ impl<'g> Estimator<'g> {
         largest
     }
 
-    /// One of `products`, or `best`, with the largest degree that it was shown to reach.
+    /// One of `products`, or `best`, with the largest degree that it was shown to reach. The search ends
+    /// after `patience` multiplications without a larger one.
     pub fn surely_steepest(
         &mut self,
         products: Vec<ProductId>,
         mut best: Option<(ProductId, usize)>,
+        patience: u64,
     ) -> Option<(ProductId, usize)> {
         let products = self.steepest_first(self.rational(products));
+        let mut last_gain = self.interpolation_work;
         for (done, &product) in products.iter().enumerate() {
             let reached = best.map_or(0, |best| best.1);
-            if *self.graph.degree(product) <= reached {
+            if *self.graph.degree(product) <= reached || self.interpolation_work - last_gain > patience {
                 break;
             }
             match self.measure_if_worthwhile(&products, done, &reached.into()) {
-                Some(found) if found.at_least > reached => best = Some((product, found.at_least)),
+                Some(found) if found.at_least > reached => {
+                    (best, last_gain) = (Some((product, found.at_least)), self.interpolation_work)
+                }
                 _ => {}
             }
         }

@@ -108,7 +108,7 @@ pub fn examine(program: &SizedProgram, mut proof: Proof, seed: u64) -> Result<An
     let found = witness::search(program, &mut proof, &mut random)?;
     let mut estimator = Estimator::new(&proof.graph, &mut random);
     let mut summary = proof.summary(program);
-    let reached = estimate(&mut summary, &proof, &found, &mut estimator);
+    let reached = estimate(&mut summary, &proof, &found, &mut estimator, program.limits.steps);
     program.hooks.check()?;
     let mut judge = |claim: &Claim| {
         if claim.per_instance {
@@ -147,15 +147,23 @@ struct Reached {
 }
 
 /// Enters the likely and the witnessed values in `summary`.
-fn estimate(summary: &mut Summary, proof: &Proof, found: &Found, estimator: &mut Estimator) -> Reached {
+fn estimate(
+    summary: &mut Summary,
+    proof: &Proof,
+    found: &Found,
+    estimator: &mut Estimator,
+    patience: u64,
+) -> Reached {
     let predicates: Vec<ProductId> = proof.census.predicates().collect();
     let (likely_count, likely_polynomials) = estimator.likely_count(&predicates);
     let likely_predicate_degree = estimator.likely_degree(predicates, 0u8.into());
     let distinct = estimator.surely_distinct(&found.predicates.keys().copied().collect::<Vec<_>>());
-    let steepest_predicate = estimator.surely_steepest(found.predicates.keys().copied().collect(), None);
+    let steepest_predicate =
+        estimator.surely_steepest(found.predicates.keys().copied().collect(), None, patience);
     let likely_degree =
         estimator.likely_degree(proof.census.results().collect(), likely_predicate_degree.clone());
-    let steepest = estimator.surely_steepest(found.results.keys().copied().collect(), steepest_predicate);
+    let steepest =
+        estimator.surely_steepest(found.results.keys().copied().collect(), steepest_predicate, patience);
 
     let degree_of =
         |steepest: Option<(ProductId, usize)>| Natural::from(steepest.map_or(0, |(_, degree)| degree));

@@ -141,7 +141,7 @@ fn operand(matrix: FloatMatrix) -> Operand {
                 npy.rows(),
                 npy.cols(),
                 least_rows,
-                Box::new(move |rows, block| npy.read_rows(rows, block)),
+                Box::new(move |rows, block| npy.read_rows_unchecked(rows, block)),
             )
         }
     }

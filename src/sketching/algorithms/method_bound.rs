@@ -1,8 +1,8 @@
 //! The bound that one argument gives, from the analyser or from a closed form.
 
-use super::{Algorithm, Argument, Effort, LossProgram, Positions, Reasoning, Side};
+use super::{Algorithm, Argument, Effort, LossProgram, Method, Positions, Reasoning, Side};
 use crate::choice::choices;
-use crate::gj::analysis::{CutBound, Proof, Summary, analyze};
+use crate::gj::analysis::{CutBound, Proof, Summary, examine, prove};
 use crate::gj::bounds::{Accuracy, Cuts, Patterns, Samples};
 use crate::gj::interp::SizedProgram;
 use crate::hooks::Hooks;
@@ -14,6 +14,10 @@ use malachite::base::rounding_modes::RoundingMode;
 
 /// The [`LossProgram::work`] up to which the analyser is tried: a few seconds' worth at most.
 const ANALYSER_BUDGET: u64 = 3_000_000;
+
+/// Steps to find what the power method's runs reach, unless the analyser was asked for by name. Its runs are long,
+/// and no bound rests on them.
+const BRIEF_SEARCH: u64 = 1_000_000;
 
 /// Zeros and shared values spare the analyser much of [`LossProgram::work`], but not this factor of it.
 const MOST_SPARED: u64 = 1000;
@@ -120,9 +124,14 @@ type Analysed = (Summary, Box<(SizedProgram, Proof)>);
 
 /// `None` where the closed form is to serve.
 fn analysed(program: &LossProgram, effort: &Effort, hooks: &Hooks) -> Result<Option<Analysed>> {
-    let analysis = || {
+    let analysis = || -> Result<Option<Analysed>> {
         let text = program.text(effort.limits, hooks)?;
-        analyze(&text, effort.seed).map(|analysis| Some((analysis.summary, Box::new((text, analysis.proof)))))
+        let mut for_runs = text.clone();
+        if effort.counting == Counting::Auto && matches!(program.method, Method::Power { .. }) {
+            for_runs.limits.steps = for_runs.limits.steps.min(BRIEF_SEARCH);
+        }
+        let analysis = examine(&for_runs, prove(&text)?, effort.seed)?;
+        Ok(Some((analysis.summary, Box::new((text, analysis.proof)))))
     };
     match effort.counting {
         Counting::Analyser if program.work() > effort.limits.steps.saturating_mul(MOST_SPARED) => {

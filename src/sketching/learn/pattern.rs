@@ -51,7 +51,8 @@ impl Pattern {
 pub fn row_means(m: usize, n: usize, sparsity: usize) -> Sparse<f64> {
     let column = |j: usize| {
         let (own, doubled_centre) = (j * m / n, (2 * j + 1) * m / n);
-        let first = (doubled_centre + 1).saturating_sub(sparsity).min(2 * (m - sparsity)) / 2;
+        let around_centre = (doubled_centre + 1).saturating_sub(sparsity) / 2;
+        let first = around_centre.min(own).min(m - sparsity);
         (first..first + sparsity).map(move |i| (i, j, f64::from(i == own)))
     };
     with_unit_rows(&Sparse::new(m, n, (0..n).flat_map(column).collect()))

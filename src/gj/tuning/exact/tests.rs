@@ -27,7 +27,7 @@ fn drawn_test(random: &mut Random) -> String {
     let form = match random.random_range(0..5) {
         0 => format!("{first} * {second} * {third}"),
         1 => format!("{first} * {second} / {third}"),
-        2 => format!("1 / {first} * {second}^-1 + x - x"),
+        2 => format!("1 / {first} * ({second})^-1 + x - x"),
         _ => first,
     };
     format!("{form} {} 0", ["<", "<=", "==", "!=", ">=", ">"][random.random_range(0..6)])

@@ -5,11 +5,15 @@
 
 use crate::numeric::Sparse;
 use rsparse::data::{Nmrc, Sprs, Symb};
+use std::ops::RangeInclusive;
 
 /// The least relative change that makes C singular is about 1 over the spectral radius of |C⁻¹| |Pᵀ| |A| |P|.
 const SINGULAR_RADIUS: f64 = 1e14;
 
-/// A diagonal entry is the pivot while it is this share of the largest, which keeps the factors sparse.
+/// Pivots on the diagonal are safe while each stays within these shares of the entry that stood there.
+const STEADY_PIVOTS: RangeInclusive<f64> = 1e-4..=10.0;
+
+/// Otherwise a diagonal entry is the pivot while it is this share of the largest, which keeps the factors sparse.
 const PIVOT_SHARE: f64 = 0.1;
 
 /// The same matrix, stored by columns.
@@ -78,11 +82,15 @@ impl Factors {
             return None;
         }
         coarse.x.iter_mut().zip(&coarse.i).for_each(|(entry, &row)| *entry *= scales[row]);
-        let lu = rsparse::lu(&coarse, &mut elimination.symbolic.clone(), PIVOT_SHARE).ok()?;
         let order = |given: &Option<Vec<isize>>| {
             (0..m).map(|at| given.as_ref().map_or(at, |order| order[at] as usize)).collect()
         };
-        let factors = Self { rows: order(&lu.pinv), columns: order(&elimination.symbolic.q), lu, scales };
+        let columns: Vec<usize> = order(&elimination.symbolic.q);
+        let factored = |share| rsparse::lu(&coarse, &mut elimination.symbolic.clone(), share).ok();
+        // A search for large pivots is misled by the columns' scales, so the diagonal comes first.
+        let lu =
+            factored(0.0).filter(|lu| is_steady(&coarse, lu, &columns)).or_else(|| factored(PIVOT_SHARE))?;
+        let factors = Self { rows: order(&lu.pinv), columns, lu, scales };
         Some(factors).filter(|factors| factors.radius(a, p) < SINGULAR_RADIUS)
     }
 
@@ -116,6 +124,17 @@ impl Factors {
         let first = step(&vec![1.0; p.cols()]);
         step(&first).iter().sum::<f64>() / first.iter().sum::<f64>()
     }
+}
+
+/// The last pivot divides no row, so it may be as small as it likes.
+fn is_steady(coarse: &Sprs<f64>, lu: &Nmrc<f64>, columns: &[usize]) -> bool {
+    columns.iter().enumerate().all(|(step, &column)| {
+        let diagonal =
+            (coarse.p[column] as usize..coarse.p[column + 1] as usize).find(|&at| coarse.i[at] == column);
+        let pivot = lu.u.x[lu.u.p[step + 1] as usize - 1];
+        let share = diagonal.map_or(f64::INFINITY, |at| (pivot / coarse.x[at]).abs());
+        STEADY_PIVOTS.contains(&share) || step + 1 == columns.len() && share < *STEADY_PIVOTS.end()
+    })
 }
 
 /// |Pᵀ| |A| |P| x.

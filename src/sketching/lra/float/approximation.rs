@@ -188,6 +188,17 @@ pub mod tests {
     }
 
     #[test]
+    fn an_entry_that_is_not_finite_is_refused_with_its_place() {
+        for bad in [f64::NAN, f64::NEG_INFINITY] {
+            let a = Matrix::from_fn(900, 70, |i, j| if i >= 800 && j == 2 { bad } else { 1.0 });
+            let s = Sparse::new(1, 900, vec![(0, 0, 1.0)]);
+            let refusal =
+                Approximation::new(&mut Operand::dense(a), &s, None, Budget::default()).err().unwrap();
+            assert!(refusal.is_input() && refusal.to_string().contains("row 801, column 3"), "{refusal}");
+        }
+    }
+
+    #[test]
     fn a_short_row_counts_but_a_cancelled_one_does_not() {
         for (a, s, loss) in
             [([1e-20, 1.0, 0.0], [1.0, 0.0, 0.0], 0.0), ([0.1, 0.2, 0.3], [1.0, 1.0, -1.0], 1.0)]

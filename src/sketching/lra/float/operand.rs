@@ -6,7 +6,7 @@ use super::basis::LEAST_SCALE;
 use super::kernel::Narrow;
 use crate::hooks::Hooks;
 use crate::numeric::{Matrix, Sparse, add_multiple, wide};
-use crate::refusal::Result;
+use crate::refusal::{Refusal, Result};
 use crate::sketching::lra::zero_matrix;
 use nalgebra::{DMatrix, DMatrixView, DVector};
 use rayon::prelude::*;
@@ -18,10 +18,10 @@ const BLOCK_ENTRIES: usize = 1 << 15;
 /// A matrix product reaches its full rate only on this many rows at once.
 const PRODUCT_ROWS: usize = 128;
 /// The same for a product with a [`Narrow`] matrix.
-const NARROW_ROWS: usize = 16;
+const NARROW_ROWS: usize = 32;
 const MAX_SLABS: usize = 16;
 
-/// Fills the buffer with these rows, one after another.
+/// Fills the buffer with these rows, one after another. They need not be finite.
 type ReadRows = dyn Fn(Range<usize>, &mut Vec<f64>) -> Result<()> + Sync;
 
 enum Storage {
@@ -95,7 +95,7 @@ impl Operand {
     }
 
     /// Brings the largest entry near 1 by a power of 2, so that squares neither overflow nor vanish. Returns
-    /// whether the smallest stay clear of underflow.
+    /// whether the smallest stay clear of underflow. An entry that is not finite is refused.
     pub(super) fn rescale(&mut self) -> Result<bool> {
         self.scale = 1.0;
         let none = (f64::INFINITY, 0.0f64);
@@ -105,11 +105,15 @@ impl Operand {
         let (least, most) = match &self.storage {
             Storage::Sparse(matrix) => matrix.entries().iter().map(|entry| entry.2).fold(none, widened),
             Storage::Dense { .. } => {
-                let visit = |range: &mut (f64, f64), _, block: &[f64]| {
-                    *range = block.iter().copied().fold(*range, widened)
+                let visit = |found: &mut Result<(f64, f64)>, rows: Range<usize>, block: &[f64]| {
+                    if let Ok(range) = *found {
+                        *found = self
+                            .check_finite(rows.start, block)
+                            .map(|()| block.iter().copied().fold(range, widened));
+                    }
                 };
-                let ranges = self.fold_slabs(1, 1, |_| none, visit)?;
-                ranges.into_iter().fold(none, |all, part| (all.0.min(part.0), all.1.max(part.1)))
+                let mut ranges = self.fold_slabs(1, 1, |_| Ok(none), visit)?.into_iter();
+                ranges.try_fold(none, |all, part| part.map(|part| (all.0.min(part.0), all.1.max(part.1))))?
             }
         };
         if most == 0.0 {
@@ -117,6 +121,12 @@ impl Operand {
         }
         self.scale = 2f64.powi(-(most.log2() as i32).clamp(-1000, 1000));
         Ok(least * self.scale > LEAST_SCALE)
+    }
+
+    fn check_finite(&self, first_row: usize, block: &[f64]) -> Result<()> {
+        let Some(at) = block.iter().position(|x| !x.is_finite()) else { return Ok(()) };
+        let (row, column) = (first_row + at / self.cols + 1, at % self.cols + 1);
+        Err(Refusal::input(format!("row {row}, column {column}: {} is not a finite number", block[at])))
     }
 
     fn transposed<'b>(&self, block: &'b [f64]) -> DMatrixView<'b, f64> {

@@ -1,10 +1,13 @@
 """Exact numbers to and from text. Unlike `str` and `int`, `Decimal` takes integers of any length."""
 
 import numbers
+import re
 from decimal import Decimal
+from fractions import Fraction
 
 #: No interpreter refuses to convert this many digits.
 _SAFE_DIGITS = 640
+_EXACT = re.compile(r"(-?\d+(?:\.\d+)?(?:e[-+]?\d+)?)(?:/(\d+))?")
 
 
 def spelt(number: object) -> str:
@@ -17,3 +20,8 @@ def spelt(number: object) -> str:
 
 def integer(digits: str) -> int:
     return int(digits) if len(digits) <= _SAFE_DIGITS else int(Decimal(digits))
+
+
+def fraction_or_text(text: str) -> Fraction | str:
+    parts = _EXACT.fullmatch(text)
+    return Fraction(Decimal(parts[1])) / integer(parts[2] or "1") if parts else text

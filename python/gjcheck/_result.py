@@ -4,21 +4,19 @@ from __future__ import annotations
 
 import html
 import json
-import re
 from collections.abc import Callable, Iterator
-from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-from ._numbers import integer
+from ._numbers import fraction_or_text, integer
 
 _FORMS = ("json", "status", "text", "html", "latex", "model", "certificate", "matrices")
-_FRACTION = re.compile(r"(-?\d+)(?:/(\d+))?")
 #: Under these keys a string that spells a fraction is a number. Elsewhere it may be a label or a formula.
 _EXACT_KEYS = frozenset(
     """best best_piece bound case coefficients cost counterexample delta eps fixed high instances
     irrational_optimum least_psi_tried left loss loss_interval low margin mse mse_lower optimal_loss
-    points projector proxy_error proxy_loss psi range result results right start tau thresholds values""".split()
+    points projector proxy_error proxy_loss psi range result results right
+    start tau thresholds values""".split()
 )
 #: A list under an exact key is a vector or a matrix, except under these.
 _LIST_KEYS = frozenset({"best_piece", "between", "loss_interval", "range", "results"})
@@ -145,13 +143,12 @@ def _converted(value: Any, key: str, is_exact: bool) -> Any:
         while isinstance(first, list) and first:
             first = first[0]
         is_array = (is_exact or key in _FLOAT_MATRIX_KEYS) and key not in _LIST_KEYS
-        is_array = is_array and not isinstance(first, dict)
+        is_enclosure = isinstance(first, dict) and first.keys() == {"low", "high"} and key in ("result", "")
+        is_array = is_array and (is_enclosure or not isinstance(first, dict))
         if not (is_array and isinstance(first, float)):
             value = [_converted(item, "", is_exact) for item in value]
         return _array(value) if is_array else value
-    if is_exact and isinstance(value, str) and (parts := _FRACTION.fullmatch(value)):
-        return Fraction(integer(parts[1]), integer(parts[2] or "1"))
-    return value
+    return fraction_or_text(value) if is_exact and isinstance(value, str) else value
 
 
 def _array(rows: list[Any]) -> Any:

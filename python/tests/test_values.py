@@ -24,6 +24,11 @@ def test_fractions_and_arrays_go_in_and_come_out():
     assert gjcheck.bound(parameters=1, degree=10**5000, predicates=1).pdim_upper > 16_000
 
 
+def test_an_irrational_result_lies_between_fractions():
+    roots = gjcheck.run("input v[2]\nreturn sqrt(v)", values={"v": [2, 4]}).result.ravel()
+    assert isinstance(roots[0].low, Fraction) and roots[0].low ** 2 < 2 < roots[0].high ** 2 and roots[1] == 2
+
+
 @pytest.mark.parametrize(
     "data",
     [

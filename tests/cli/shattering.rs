@@ -46,6 +46,13 @@ fn sets_are_found_and_verified_on_intervals() {
 }
 
 #[test]
+fn a_stored_irrational_set_needs_its_precision() {
+    let (scratch, stored) = (Scratch::new(), include_str!("../stored/shattering-v2-irrational.json"));
+    assert_eq!(scratch.write("c.json", stored).json("verify c.json")["claims"]["shattered"], 2);
+    scratch.write("c.json", &stored.replace("\"precision\":256,", "")).run("verify c.json", 1);
+}
+
+#[test]
 fn assumptions_and_declarations_are_obeyed() {
     assert_eq!(
         shattered(&INTERVAL.replace("return", "assume low < 0 and x >= 0\nreturn"), "")["shattered"],

@@ -187,7 +187,8 @@ impl SizedProgram {
         Ok(Evaluator { forecast: Some(self.forecast.clone()), ..Evaluator::new(arithmetic, globals) })
     }
 
-    /// `point` has a value for each variable, within its declared domain.
+    /// `point` has a value for each variable, within its declared domain. Only for rational programs: any other
+    /// needs [`Self::run_real`].
     pub fn run_exact(&self, point: &[Rational]) -> Step<Value<Rational>> {
         let variable =
             |_: &mut Exact, index: usize| Ok(Tagged { number: Rc::new(point[index].clone()), known: false });

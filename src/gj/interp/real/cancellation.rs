@@ -2,7 +2,7 @@
 //!
 //! Every rewriting keeps the value, so a sum that cancels is 0. One that does not cancel proves nothing.
 
-use super::polynomial::{Atom, Monomial, Polynomial};
+use super::polynomial::{Atom, MOST_MONOMIALS, Monomial, Polynomial, product_steps};
 use super::terms::{Table, Term, TermId};
 use crate::gj::interp::{Budget, Elementary, Operation, Step};
 use crate::numeric::{Natural, Rational};
@@ -48,10 +48,9 @@ impl Expansions {
             let missing: Vec<TermId> =
                 operands.filter(|id| !self.expanded.contains_key(id)).copied().collect();
             if missing.is_empty() {
+                budget.spend(self.steps_to_expand(next, table))?;
                 let sum = self.expand(next, table).and_then(|sum| self.reduced(sum));
                 let sum = sum.unwrap_or_else(|| self.atom(Meaning::Whole(next), 1));
-                let read: u64 = table.term(next).operands().iter().map(|id| self.expanded[id].words()).sum();
-                budget.spend(read + sum.words())?;
                 self.words += sum.words();
                 self.expanded.insert(next, sum);
             } else {
@@ -61,7 +60,7 @@ impl Expansions {
         }
         let mut sum = Some(self.expanded[&id].clone());
         while let Some(rest) = sum.as_ref().filter(|rest| rest.monomials().len() > 0) {
-            budget.spend(rest.words())?;
+            budget.spend(product_steps(rest, rest))?;
             sum = self.without_powers_of_a_root(rest);
         }
         Ok(sum.is_some())
@@ -69,6 +68,23 @@ impl Expansions {
 
     fn atom(&mut self, meaning: Meaning, exponent: i32) -> Polynomial {
         Monomial::power_of(self.atoms.insert_full(meaning).0, exponent).into()
+    }
+
+    /// Its operands are expanded.
+    fn steps_to_expand(&self, id: TermId, table: &Table) -> u64 {
+        let term = table.term(id);
+        let operands: Vec<&Polynomial> = term.operands().iter().map(|id| &self.expanded[id]).collect();
+        let beyond_reading = match (term, &operands[..]) {
+            (Term::Operation(Operation::Multiply, _), [a, b]) => product_steps(a, b),
+            (Term::Operation(Operation::Power, [_, exponent]), [base, _]) => {
+                let times =
+                    table.whole(*exponent).unwrap_or(0).clamp(0, MOST_MONOMIALS as i64).unsigned_abs();
+                times * times * product_steps(base, base) / 2
+            }
+            (Term::Function(..), [a]) => u64::from(SMALL_FACTORS) * a.words() / 8 + product_steps(a, a),
+            _ => 0,
+        };
+        beyond_reading + operands.iter().map(|operand| operand.words()).sum::<u64>()
     }
 
     /// Its operands are expanded.

@@ -4,9 +4,11 @@ use crate::numeric::{Operation, Rational, exact_operation, operation_bits};
 use malachite::base::num::logic::traits::SignificantBits;
 use std::collections::BTreeMap;
 
-const MOST_MONOMIALS: usize = 128;
+pub const MOST_MONOMIALS: usize = 128;
 const MOST_PRODUCTS: usize = 1024;
 const MOST_BITS: u64 = 1 << 15;
+/// The memory of a monomial, apart from its numbers.
+const MONOMIAL_WORDS: u64 = 40;
 
 /// A real number that is not looked into, by its place in a list.
 pub type Atom = usize;
@@ -50,6 +52,11 @@ impl From<Monomial> for Polynomial {
     fn from(monomial: Monomial) -> Self {
         Self([(monomial, 1.into())].into())
     }
+}
+
+/// The steps that their product counts as.
+pub fn product_steps(a: &Polynomial, b: &Polynomial) -> u64 {
+    a.words() * b.words() / MONOMIAL_WORDS
 }
 
 fn short(number: Rational) -> Option<Rational> {
@@ -110,6 +117,6 @@ impl Polynomial {
                 + coefficient.significant_bits()
                 + 128 * monomial.atoms.len() as u64
         };
-        self.monomials().map(|term| 40 + bits(term) / 64).sum()
+        self.monomials().map(|term| MONOMIAL_WORDS + bits(term) / 64).sum()
     }
 }

@@ -15,7 +15,7 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 MINIMUM, POINTS = ROOT / "examples/minimum.gj", ROOT / "tests/stored/points.csv"
-KNAPSACK, ITEMS = ROOT / "examples/knapsack.gj", ROOT / "examples/knapsack.jsonl"
+KNAPSACK, ITEMS = ROOT / "examples/knapsack_price.gj", ROOT / "examples/knapsack.jsonl"
 IDEAL, CLASSIFIER = ROOT / "tests/stored/ideal-v1.json", ROOT / "tests/stored/classifier-v1.json"
 FUNCTIONS = [name for name in gjcheck.__all__ if inspect.isfunction(getattr(gjcheck, name))]
 STACK = np.random.default_rng(0).normal(size=(10, 4, 3))
@@ -63,8 +63,10 @@ SAME = {
     f"prove {MINIMUM} --at t=99": lambda: gjcheck.prove(MINIMUM, at={"t": np.int64(99)}),
     "prove amg": lambda: gjcheck.prove("amg"),
     "run half.gj --data stack.npy": lambda: gjcheck.run("half.gj", data=STACK),
-    f"tune {KNAPSACK} --data {ITEMS} --maximize --within rho=0..2 --start rho=1 --seed=2": lambda: (
-        gjcheck.tune(KNAPSACK, data=ITEMS, maximize=True, within={"rho": (0, 2)}, start={"rho": 1}, seed=2)
+    f"tune {KNAPSACK} --data {ITEMS} --maximize --within price=0..2 --start price=1 --seed=2": lambda: (
+        gjcheck.tune(
+            KNAPSACK, data=ITEMS, maximize=True, within={"price": (0, 2)}, start={"price": 1}, seed=2
+        )
     ),
     "show projection": lambda: gjcheck.show("projection"),
     f"sweep {MINIMUM} --vary t=2..4": lambda: gjcheck.sweep(MINIMUM, vary={"t": range(2, 5)}),

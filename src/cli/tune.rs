@@ -14,7 +14,7 @@ use std::path::PathBuf;
 /// Tune the parameters of a .gj program on data, and bound their expected loss
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  gjcheck tune examples/knapsack.gj --data examples/knapsack.jsonl --maximize"
+    after_help = "Example:\n  gjcheck tune examples/knapsack_price.gj --data examples/knapsack.jsonl --maximize"
 )]
 pub struct Args {
     /// The .gj program; its result is the loss, and true counts as 1

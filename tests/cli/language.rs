@@ -74,7 +74,7 @@ fn layers_have_the_theorem_of_a_stack_that_is_cut_by_hand() {
         for l in 0..H - 1 { a = rectified(W[l * h..(l + 1) * h, ..] @ a + b[l * h..(l + 1) * h]) }
         return dot(out, a) + c >= 0";
     let [by_hand, by_layers] = [by_hand, include_str!("../../examples/deep_relu.gj")].map(|text| {
-        certified(Scratch::new().write("p.gj", text), "prove --at H=20,h=100,d=50")["at"]["pdim_upper"]
+        certified(Scratch::new().write("p.gj", text), "prove --at H=20 --at h=100 --at d=50")["at"]["pdim_upper"]
             .as_u64()
             .unwrap()
     });

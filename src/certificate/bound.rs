@@ -1,5 +1,8 @@
 //! The certificate of a bound: the analyser's graph and paths, renumbered for the checker.
 
+#[cfg(test)]
+mod tests;
+
 use super::Certificate;
 use crate::gj::analysis::{Change, Origin, PathStep, Proof, Reading, Rewrite, Scalar, finite_domains};
 use crate::gj::bounds::{Accuracy, SampleClaim};

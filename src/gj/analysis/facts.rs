@@ -86,6 +86,12 @@ impl Facts {
         Some(Self(facts.into()))
     }
 
+    /// Only the oldest `count`, which are often assumptions. They share the memory of `other` if it has just those.
+    pub fn oldest(&self, count: usize, other: &Self) -> Self {
+        let oldest = &self.0[..count.min(self.len())];
+        if *other.0 == *oldest { other.clone() } else { Self(oldest.into()) }
+    }
+
     /// What holds on both paths.
     pub fn joined(&self, other: &Self) -> Self {
         if self.0.is_empty() || Rc::ptr_eq(&self.0, &other.0) {

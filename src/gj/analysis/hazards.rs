@@ -7,7 +7,7 @@
 use super::facts::{Facts, Signs};
 use super::paths::Path;
 use super::sets::{Scalar, Sets};
-use crate::gj::graph::{AtomId, Definite, Graph, IndexMap, IndexSet, NodeId, Reads};
+use crate::gj::graph::{AtomId, Definite, Function, Graph, IndexMap, IndexSet, NodeId, Reads};
 use crate::gj::interp::{Cause, Fault};
 use crate::gj::lang::{Comparison, Source};
 use crate::refusal::Remark;
@@ -203,8 +203,8 @@ fn needs_of_factors(value: NodeId, need: Need, facts: &Facts, graph: &Graph) -> 
     let mut needs = Vec::new();
     for (atom, exponent) in graph.factors(product) {
         let signs = graph.product_of_atom(*atom).map_or(Signs::ALL, |alone| facts.signs(alone));
-        if need != Need::NotNegative && *exponent > 0u8 {
-            needs.push((*atom, Need::NotZero));
+        if need != Need::NotNegative && *exponent > 0u8 && signs.has(Equal) {
+            needs.extend(may_vanish_with(*atom, graph).into_iter().map(|factor| (factor, Need::NotZero)));
         }
         if need != Need::NotZero && exponent.odd() {
             match (signs.has(Less), signs.has(Greater)) {
@@ -215,6 +215,22 @@ fn needs_of_factors(value: NodeId, need: Need, facts: &Facts, graph: &Graph) -> 
         }
     }
     (sign == Greater || (sign != Equal && need == Need::NotZero)).then_some(needs)
+}
+
+/// Atoms of which one is 0 wherever `atom` is.
+fn may_vanish_with(atom: AtomId, graph: &Graph) -> Vec<AtomId> {
+    let Some((_, call)) = graph.call_of(atom.index()) else { return vec![atom] };
+    let argument = call.arguments[0];
+    match call.function {
+        Function::Root(_) if graph.orientation(argument) != Equal => graph
+            .factors(graph.product_of(argument))
+            .iter()
+            .filter(|factor| factor.1 > 0u8)
+            .map(|factor| factor.0)
+            .collect(),
+        Function::Log if graph.as_constant(argument).is_some_and(|constant| *constant != 1u8) => Vec::new(),
+        _ => vec![atom],
+    }
 }
 
 /// The factors of what a path knows not to be 0.

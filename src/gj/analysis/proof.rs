@@ -14,7 +14,7 @@ use crate::gj::bounds::Complexity;
 use crate::gj::graph::{Graph, Holds, ProductId, Speller};
 use crate::gj::interp::{Declaration, SizedProgram};
 use crate::numeric::Natural;
-use crate::refusal::Result;
+use crate::refusal::{Refusal, Result};
 
 pub struct Proof {
     pub graph: Graph,
@@ -37,7 +37,8 @@ pub fn prove(program: &SizedProgram) -> Result<Proof> {
     let (space, tariff) =
         if census.predicates().any(|predicate| graph.holds(predicate) == Holds::CallsOnParameters) {
             let read = calls::read(&all_asked(&explored.paths, &graph, &sets), &graph, program);
-            read.map(|(space, tariff)| (space, Some(tariff))).map_err(|fault| program.error(&fault))?
+            let (space, tariff) = read.map_err(|fault| program.error(&fault))?.ok_or_else(no_formula)?;
+            (space, Some(tariff))
         } else {
             (Space::of(census.predicates(), &graph, program), None)
         };
@@ -55,6 +56,15 @@ pub fn prove(program: &SizedProgram) -> Result<Proof> {
         cases,
         longest_path: explored.longest_path,
     })
+}
+
+fn no_formula() -> Refusal {
+    Refusal::limit(
+        "no formula bounds tests that hold both eigenvalues and exponentials or logarithms of the parameters",
+    )
+    .with_help(
+        "formula A takes no `exp` or `log`, and formula C no `eigenvalue`; for a 2 × 2 matrix, use `sqrt`",
+    )
 }
 
 impl Proof {

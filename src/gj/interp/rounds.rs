@@ -15,6 +15,16 @@ pub enum Rounds {
     Subsets { next: Option<Vec<usize>>, of: usize },
 }
 
+impl Rounds {
+    /// At least so many are still to come.
+    pub fn known_to_come(&self) -> usize {
+        match self {
+            Self::Range { next, end } if next < end => usize::try_from(&(end - next)).unwrap_or(usize::MAX),
+            _ => 0,
+        }
+    }
+}
+
 impl<A: Arithmetic> Evaluator<A> {
     pub fn rounds(&mut self, repeat: &Loop, locals: &[Value<A::Scalar>]) -> Step<Rounds> {
         let [first, second] = [&repeat.first, &repeat.second].map(|bound| {

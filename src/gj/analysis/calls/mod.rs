@@ -18,7 +18,7 @@ pub use rewrites::Rewrite;
 use super::cuts::{Asked, Space};
 use crate::gj::bounds::Cuts;
 use crate::gj::graph::{Graph, ProductId};
-use crate::gj::interp::{Fault, SizedProgram, Step};
+use crate::gj::interp::{SizedProgram, Step};
 use crate::numeric::{Integer, Natural};
 use malachite::base::num::arithmetic::traits::Parity;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -102,22 +102,20 @@ struct Reader<'r> {
     best: Option<(Natural, Space, Tariff)>,
 }
 
-/// The reading that gives the least dimension over all instances together. The plainest of equals wins.
-pub fn read(asked: &Asked, graph: &Graph, program: &SizedProgram) -> Step<(Space, Tariff)> {
+/// The reading that gives the least dimension over all instances together. Of equals, the first that is tried wins.
+/// `None` if no formula applies.
+pub fn read(asked: &Asked, graph: &Graph, program: &SizedProgram) -> Step<Option<(Space, Tariff)>> {
     let predicates: Vec<ProductId> = asked.keys().copied().collect();
     let (sketch, written) = Sketch::of(graph, &predicates, program.budget_within(program.limits))?;
     let mut reader = Reader { sketch, asked, program, best: None };
-    reader.try_each_change(&written, &BTreeSet::new())?;
     let mut rewrites = BTreeSet::new();
     let rewritten = written.iter().map(|predicate| reader.sketch.rewritten(predicate, &mut rewrites));
     let rewritten = rewritten.collect::<Step<Vec<_>>>()?;
     if !rewrites.is_empty() {
         reader.try_each_change(&rewritten, &rewrites)?;
     }
-    reader.best.map(|(_, space, tariff)| (space, tariff)).ok_or_else(|| {
-        Fault::beyond("no formula bounds tests that hold both eigenvalues and exponentials or logarithms of the parameters")
-            .with_help("formula A takes no `exp` or `log`, and formula C takes no `eigenvalue`; a 2 × 2 eigenvalue can be written with `sqrt`")
-    })
+    reader.try_each_change(&written, &BTreeSet::new())?;
+    Ok(reader.best.map(|(_, space, tariff)| (space, tariff)))
 }
 
 impl Reader<'_> {

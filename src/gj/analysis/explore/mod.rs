@@ -84,7 +84,7 @@ pub fn explore_from(sized: &SizedProgram, mut tactics: Tactics) -> Step<Explored
 }
 
 impl Departed {
-    /// Past this many states, each with many facts, the memory would be quadratic.
+    /// Past this many states, each with many facts of its own, the memory would be gigabytes.
     const MANY_STATES: usize = 20_000;
     const MANY_FACTS: usize = 64;
 
@@ -93,7 +93,7 @@ impl Departed {
             && self.states.len() > Self::MANY_STATES
             && state.path.facts.len() > Self::MANY_FACTS
         {
-            state.path.facts = last.path.facts.joined(&state.path.facts);
+            state.path.facts = state.path.facts.oldest(Self::MANY_FACTS, &last.path.facts);
         }
         self.states.push(state);
         self.control |= control;

@@ -11,6 +11,9 @@ use crate::gj::lang::Comparison;
 use crate::gj::lang::program::{Condition, Expr, Loop, Slot, Statement, StatementKind};
 use std::mem::{replace, take};
 
+/// After this many rounds, a loop of the library is judged by its growth so far.
+const ROUNDS_TO_FORESEE: usize = 1 << 15;
+
 impl<'p> Explorer<'p> {
     pub(super) fn block(
         &mut self,
@@ -147,7 +150,16 @@ impl<'p> Explorer<'p> {
         for group in grouped(starts, |(_, rounds)| rounds.clone()) {
             let mut rounds = group[0].1.clone();
             let mut states: Vec<State> = group.into_iter().map(|(state, _)| state).collect();
+            let (mut done, size_before) = (0, self.evaluator.arithmetic.graph.size());
             while let Some(value) = self.evaluator.next_round(&mut rounds)?.filter(|_| !states.is_empty()) {
+                done += 1;
+                if done == ROUNDS_TO_FORESEE && repeat.body.iter().all(|statement| statement.span.in_library)
+                {
+                    // No constant ends `floor` or `ceil` early, as one may a user's loop.
+                    let Symbolic { graph, budget, .. } = &self.evaluator.arithmetic;
+                    budget
+                        .hold(((graph.size() - size_before) / done).saturating_mul(rounds.known_to_come()))?;
+                }
                 self.evaluator.arithmetic.budget.spend(states.len() as u64)?;
                 states.iter_mut().for_each(|state| state.locals[repeat.variable] = value.clone());
                 states = self.block(&repeat.body, states, frame)?;

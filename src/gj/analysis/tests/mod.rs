@@ -1,3 +1,4 @@
+mod calls;
 mod cuts;
 mod hazards;
 mod tactics;
@@ -132,6 +133,15 @@ fn assumptions_that_no_point_meets_are_noticed() {
     {
         assert_eq!(analysed(body).summary.some_run_finished, Some(is_met), "{body}");
     }
+}
+
+#[test]
+fn a_hopeless_floor_is_refused_long_before_the_graph_is_full() {
+    // The steps would run out after a tenth of the nodes.
+    let limits = Limits { steps: 20_000_000, ..Limits::default() };
+    let source = Source::new("program", "param w\nreturn floor(w, 0, 10^9)");
+    let refusal = prove(&SizedProgram::new(source, &[], limits).unwrap()).err().unwrap();
+    assert!(refusal.to_string().contains("the size of the graph"), "{refusal}");
 }
 
 #[test]

@@ -34,6 +34,10 @@ const NORMALISED: &str = "const L = 3; const h = 2; param W[L, h, h]; input x[h]
     let v = x
     for l in 0..L { v = relu(W[l] @ v); v = v / norm(v) }
     return v[0]";
+const CLASSIFIER: &str = "const N = 3; const k = 3; const d = 2; param W[k, d]; input X[d, N], cost[k, N]
+    let total = 0
+    for i in 0..N { total += cost[argmax(softmax(W @ X[.., i])), i] }
+    return total";
 const FREE: &str = "const d = 3; param w[d]; input x[d]
     return dot(w, log(x)) / norm(x)";
 
@@ -49,16 +53,21 @@ fn each_program_gets_its_formula_and_its_order_and_verifies() {
         (KNAPSACK, "A", "O(log n)"),
         (KERNEL, "B", "O(log t)"),
         (LOGISTIC, "A", "O(d)"),
-        (TEMPERATURE, "B", "?"),
-        (NETWORK, "C", "?"),
+        (TEMPERATURE, "B", "O(m log k)"),
+        (NETWORK, "C", "O(d^2 h^4)"),
         (FOLDS, "A", "O(n q)"),
         (POWER_METHOD, "A", "O(h)"),
         (SPECTRUM, "A", "O(m log m)"),
-        (NORMALISED, "A", "?"),
+        (NORMALISED, "A", "O(L^2 h^3)"),
+        (CLASSIFIER, "A", "O(d k log(N k))"),
         (FREE, "A", "O(d)"),
     ] {
         let (scratch, report) = proved(text, "");
-        assert_eq!((&report["formula"], &report["order"]), (&json!(formula), &json!(order)), "{text}");
+        assert_eq!(
+            (&report["formula"]["name"], &report["order"]),
+            (&json!(formula), &json!(order)),
+            "{text}"
+        );
         assert_eq!(scratch.json("verify c.json")["valid"], true, "{text}");
     }
 }
@@ -78,7 +87,7 @@ fn no_bound_is_below_a_shattered_set() {
 #[test]
 fn an_exponent_that_may_be_whole_or_not_is_taken_both_ways() {
     let (scratch, report) = proved("const n = 4; param w; input x\nreturn (w + x)^(n / 2) > w", "");
-    assert_eq!(report["formula"], "C");
+    assert_eq!(report["formula"]["name"], "C");
     assert!(report["predicate_degree"].as_str().unwrap().contains('n'), "{report}");
     scratch.run("verify c.json", 0);
 }

@@ -56,7 +56,10 @@ impl Measuring<'_> {
     ) -> (Size, Size) {
         let sheets = |kind: Call| most_sheets(nodes, kind, self.measures);
         if self.formula == Formula::Chain {
-            (degree.join(&Size::of(1)).times(&sheets(Call::Root).join(&Size::of(2))), calls.total())
+            (
+                degree.join(&Size::of(1)).bracketed().times(&sheets(Call::Root).join(&Size::of(2))),
+                calls.total(),
+            )
         } else if nodes.is_empty() {
             (doubled_if(divides, degree), Size::of(0))
         } else {

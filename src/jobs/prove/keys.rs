@@ -16,8 +16,7 @@ struct Keys<'p> {
     restrictions: Vec<String>,
     parameters: &'p Size,
     new_parameters: &'p [NewParameter],
-    formula: char,
-    cites: &'static str,
+    formula: FormulaKeys,
     predicate_degree: &'p Size,
     predicates: Option<&'p Size>,
     rounds: Option<&'p [Round]>,
@@ -26,6 +25,12 @@ struct Keys<'p> {
     at: AtKeys<'p>,
     tests: Vec<TestKeys<'p>>,
     claims: Vec<ClaimKeys<'p>>,
+}
+
+#[derive(Serialize)]
+struct FormulaKeys {
+    name: char,
+    cites: &'static str,
 }
 
 #[derive(Serialize)]
@@ -81,8 +86,7 @@ impl Serialize for Proved {
             restrictions: self.restrictions(),
             parameters: &theorem.parameters,
             new_parameters: &theorem.new_parameters,
-            formula: theorem.formula.letter(),
-            cites: theorem.formula.cites(),
+            formula: FormulaKeys { name: theorem.formula.letter(), cites: theorem.formula.cites() },
             predicate_degree: &theorem.predicate_degree,
             predicates: theorem.predicates.as_ref(),
             rounds: theorem.has_rounds().then_some(&theorem.rounds),

@@ -54,13 +54,18 @@ pub fn cuts(test: &CountedTest, by: Formula) -> Option<Reason> {
     }
     let measure = match by {
         Formula::Zeros if !test.calls.exponentials.is_zero() => {
-            sentence![", each with ", at_most(&test.cut_degree, "zero")]
+            sentence![", and a cut has ", at_most(&test.cut_degree, "zero")]
         }
         Formula::Chain => {
-            sentence![" with guards, whose degrees and equations are at most ", formula(&test.cut_degree)]
+            sentence![
+                ", guards included. These and the equations of the calls have degree at most ",
+                formula(&test.cut_degree)
+            ]
         }
         _ if test.calls.is_none() => sentence![" of degree at most ", formula(&test.cut_degree)],
-        _ => sentence![" with guards, of degree at most ", formula(&test.cut_degree), " over all sheets"],
+        _ => {
+            sentence![", guards included, of degree at most ", formula(&test.cut_degree), " over all sheets"]
+        }
     };
     Some(Reason {
         statement: sentence![subject(test), " makes ", at_most(&test.cuts, "cut"), measure, ":"],
@@ -82,7 +87,7 @@ fn calls(calls: &Calls) -> Sentence {
 fn rewritten(rewrite: Rewrite) -> Sentence {
     match rewrite {
         Rewrite::Monotone => {
-            "Functions that are strictly monotone or constant, and hold no other parameter, are taken off its sides.".into()
+            "Functions that are strictly monotone or constant are taken off its sides.".into()
         }
         Rewrite::MovedTerm => "A term is moved to the other side.".into(),
         Rewrite::TwoTerms => sentence![

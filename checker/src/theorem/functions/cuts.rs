@@ -98,7 +98,7 @@ impl<'g> Cutting<'g> {
             // Rule: a call's equation has a degree of at most Δ + 1, or kΔ for a k-th root, and its guard of 2Δ.
             (Formula::Chain, _) if !has(Call::Eigenvalue) => {
                 let factor = self.sheets(question, Call::Root).join(Size::number(2u8));
-                (degree.clone().join(Size::one()) * factor, calls.total())
+                (degree.clone().join(Size::one()).bracketed() * factor, calls.total())
             }
             (Formula::Chain, _) => {
                 return wrong(format!("formula C does not cover an eigenvalue under line {line}"));

@@ -107,8 +107,9 @@ impl Rules<'_> {
             .or_else(|| if is_loss { None } else { self.moved_term() })
     }
 
-    /// Rule: c / x is monotone where x is positive, and so is a power of x. A divisor is never 0.
-    fn wrapped(&self, id: Id) -> Option<Wrapped> {
+    /// Rule: c / x is monotone where x is positive, and so is a power of x. A divisor is never 0. So a divisor
+    /// that is not negative keeps the order even if it is learned, provided that no side `may_be_free` of it.
+    fn wrapped(&self, id: Id, may_be_free: bool) -> Option<Wrapped> {
         let is_free = |id: Id| !self.sorts.is_learned(id);
         let (inner, function) = match self.graph[id].op {
             Op::Negate(inner) => (inner, (Op::Negate(ONE), false)),
@@ -124,6 +125,9 @@ impl Rules<'_> {
             Op::Binary(Divide, a, b) if is_free(a) && !self.maybe_negative.contains(&b) => {
                 (b, (Op::Binary(Divide, a, ONE), true))
             }
+            Op::Binary(Divide, a, b) if !may_be_free && !self.maybe_negative.contains(&b) => {
+                (a, (Op::Binary(Divide, ONE, b), false))
+            }
             Op::Binary(Power, a, b) if !self.maybe_negative.contains(&a) => {
                 (a, (Op::Binary(Power, ONE, b), false))
             }
@@ -134,21 +138,29 @@ impl Rules<'_> {
 
     /// Rule: f(u) against a free r is u against a free value, or has a fixed outcome. f(u) against f(v) is u against
     /// v. For that, f must be one function for every value that the sides may be copies of: so its other operand is
-    /// one scalar that no loop changes.
+    /// one scalar, and belongs to no loop through whose passes they are copied.
     fn monotone(&mut self) -> Option<[Id; 2]> {
         let (graph, sorts) = (&*self.graph, self.sorts);
         let nodes = below(self.sides, sorts, |id| graph[id].op.copy_of());
+        let held = nodes.iter().filter(|&&id| sorts.is_learned(id)).flat_map(|&id| match &graph[id].op {
+            // It has only the shape of its matrix.
+            Op::Store { value, places, .. } if places.is_empty() => vec![*value],
+            op => op.copy_of().unwrap_or_default(),
+        });
+        let may_be_free = held.chain(self.sides).any(|id| !sorts.is_learned(id));
+        let is_steady = |other: Id| {
+            let changes_it =
+                |&id: &Id| matches!(graph[id].op, Op::Carried { of, .. } if graph.belongs_to(other, of));
+            sorts.is_scalar(other) && !nodes.iter().any(changes_it)
+        };
         let originals =
             nodes.iter().copied().filter(|&id| sorts.is_learned(id) && graph[id].op.copy_of().is_none());
-        let originals: BTreeMap<Id, Option<Wrapped>> = originals.map(|id| (id, self.wrapped(id))).collect();
+        let originals: BTreeMap<Id, Option<Wrapped>> =
+            originals.map(|id| (id, self.wrapped(id, may_be_free))).collect();
         let function = &originals.values().flatten().next()?.function;
         let is_one_function =
             originals.values().all(|each| each.as_ref().is_some_and(|each| each.function == *function))
-                && function
-                    .0
-                    .operands()
-                    .into_iter()
-                    .all(|other| sorts.is_scalar(other) && graph[other].home.is_none());
+                && function.0.operands().into_iter().all(is_steady);
         let is_against_free = self.sides.iter().any(|&side| !sorts.is_learned(side));
         (is_one_function || is_against_free).then(|| {
             of_sides(self.sides, &nodes, self.graph, sorts, |images, id| match originals.get(&id) {

@@ -49,7 +49,7 @@ impl<'g> Mirror<'g> {
         self.graph.append_like(id, Op::Converted, &[id])
     }
 
-    /// A matrix in the shape of `id`, whose entries are free or are entries of `inner`.
+    /// Entries of `inner`, in the shape of `id`.
     pub fn holding(&mut self, id: NodeId, inner: NodeId) -> Image {
         (Op::Store, vec![self.free_like(id), inner])
     }

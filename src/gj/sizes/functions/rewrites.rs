@@ -82,11 +82,19 @@ fn may_be_negative(graph: &Graph) -> Vec<bool> {
     })
 }
 
-/// A function of one learned operand, entry by entry, that is strictly monotone or constant.
+/// The nodes whose entries a copy holds. A store without places takes only its shape from its matrix.
+fn held_entries(node: &Node) -> &[NodeId] {
+    match (&node.op, &node.operands[..]) {
+        (Op::Store, [_, value]) => std::slice::from_ref(value),
+        _ => node.entry_sources().unwrap_or_default(),
+    }
+}
+
+/// A function of one operand, entry by entry, that is strictly monotone or constant.
 #[derive(PartialEq)]
 struct Wrapper {
     op: Op,
-    /// Which operand is the learned one.
+    /// Which operand it is a function of.
     at: usize,
     other: Option<NodeId>,
 }
@@ -128,7 +136,8 @@ impl Rewriting<'_> {
         sides.map(|side| mirror.image(side))
     }
 
-    fn wrapper(&self, id: NodeId) -> Option<Wrapper> {
+    /// A learned divisor will do only if `may_share` says that it is on both sides.
+    fn wrapper(&self, id: NodeId, may_share: bool) -> Option<Wrapper> {
         let Node { op, operands: x, .. } = &self.graph[id];
         let is_free = |at: usize| !self.flows.is_learned(x[at]);
         let at = match op {
@@ -136,6 +145,7 @@ impl Rewriting<'_> {
             Op::Add | Op::Subtract | Op::Multiply | Op::Divide if is_free(1) => 0,
             Op::Add | Op::Subtract | Op::Multiply if is_free(0) => 1,
             Op::Divide if is_free(0) && !self.may_be_negative[x[1].0] => 1,
+            Op::Divide if may_share && !self.may_be_negative[x[1].0] => 0,
             Op::Power if !self.may_be_negative[x[0].0] => 0,
             _ => return None,
         };
@@ -147,12 +157,18 @@ impl Rewriting<'_> {
     fn monotone(&mut self, sides: [NodeId; 2]) -> Option<[NodeId; 2]> {
         let graph = &*self.graph;
         let nodes = reached(sides, self.flows, |id| graph[id].entry_sources().unwrap_or_default());
+        let entries = self.learned(&nodes).into_iter().flat_map(|id| held_entries(&graph[id]));
+        let has_free_entry = entries.chain(&sides).any(|&id| !self.flows.is_learned(id));
+        let is_steady = |other: NodeId| {
+            let changes_it = |&id: &NodeId| matches!(graph[id].op, Op::Carried(repeat) if graph.is_within(graph[other].home, repeat));
+            self.flows.is_scalar(other) && !nodes.iter().any(changes_it)
+        };
         let originals = self.learned(&nodes).into_iter().filter(|&id| graph[id].entry_sources().is_none());
         let wrappers: BTreeMap<NodeId, Option<Wrapper>> =
-            originals.map(|id| (id, self.wrapper(id))).collect();
+            originals.map(|id| (id, self.wrapper(id, !has_free_entry))).collect();
         let first = wrappers.values().flatten().next()?;
         let is_uniform = wrappers.values().all(|wrapper| wrapper.as_ref() == Some(first))
-            && first.other.is_none_or(|other| self.flows.is_scalar(other) && graph[other].home.is_none());
+            && first.other.is_none_or(is_steady);
         (is_uniform || self.learned(&sides).len() == 1).then(|| {
             self.mirrored(sides, &nodes, |mirror, id| match wrappers.get(&id) {
                 None => mirror.copy(id),

@@ -33,6 +33,8 @@ fn on_a_line_no_answer_changes_more_often_than_its_cuts_allow() {
         ("let s = 0; for i in 0..t { s += 1 / (exp(x) - 2^i) }; return s > 0", b, 11),
         ("let s = 0; for i in 0..t { s -= log((x - i)^2) }; return s > -2", a, 12),
         ("return 2 * log(x) > log(3 * x - 2)", a, 2),
+        ("let v = [x + 3, 0]; v = v / (exp(x) + 1); v[1] = 1; return v[0] > v[1]", b, 2),
+        ("let v = zeros(2); for i in 0..2 { v[i] = (x^2 + i) / (exp(i * x) + 1) }; return v[0] > v[1]", b, 1),
         ("return exp(x) > 3 * x", b, 2),
         ("return 1 / (exp(x) - 1) > 1", b, 2),
         ("return exp(x^3) / 2 > exp(4 * x)", a, 3),

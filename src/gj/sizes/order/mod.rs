@@ -174,12 +174,24 @@ impl Order {
             Letter::BinomSum(n, k) => match (Self::of(n), Self::of(k)) {
                 (n, k) if n.is_within(&k) => n,
                 (_, k) if k == Self::one() => Self::log_of(n),
-                (n, k) => k.times(&Self::single(Factor::LogRatio(n, k.clone()))),
+                (n, k) => k.times(&Self::log_of_ratio(&n, &k)),
             },
             Letter::Constant(_) | Letter::Log(_) | Letter::Unknown(_) => {
                 let inner = Self::of_letter(letter);
                 Self::sum(inner.factors().map(|factor| Product::of(Factor::Log(Box::new(factor.clone())))))
             }
+        }
+    }
+
+    /// log(e n / k), without the factors that all terms of both share.
+    fn log_of_ratio(n: &Self, k: &Self) -> Self {
+        let terms = n.0.iter().chain(&k.0).cloned();
+        let shared = terms.reduce(|shared, term| shared.without(&shared.without(&term))).unwrap_or_default();
+        let [n, k] = [n, k].map(|order| Self::sum(order.0.iter().map(|term| term.without(&shared))));
+        if k == Self::one() {
+            Self::sum(n.factors().map(|factor| Product::of(Factor::Log(Box::new(factor.clone())))))
+        } else {
+            Self::single(Factor::LogRatio(n, k))
         }
     }
 

@@ -24,6 +24,7 @@ fn orders_read_as_in_a_paper() {
         (n.log2().log2().plus(&Size::of(7)), "log(log n)"),
         (n.plus(&m).bracketed().power(&two).plus(&n), "m^2 + n^2"),
         (two.power(&n.times(&two)), "(2^n)^2"),
+        (m.times(&k).plus(&m).binom_sum(&m).log2(), "m log k"),
         (Size::of(9), "1"),
     ] {
         assert_eq!(written(&size), expected);

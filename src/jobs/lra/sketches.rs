@@ -95,7 +95,14 @@ impl Fit<'_> {
         let factors =
             if self.options.out.is_some() { (self.count + 1) as f64 * k as f64 * sides } else { 0.0 };
         let floats = 2.0 * m as f64 * (sides + m as f64) + FLOATS_PER_STORED * stored as f64 + factors;
-        self.options.limits.entries().allow("the approximation", floats)
+        let limit = self.options.limits.entries();
+        if self.options.mode == Mode::Exact {
+            limit.allow_exact(
+                "the approximation",
+                self.shape.0 as f64 * self.shape.1 as f64 + 2.0 * m as f64 * sides,
+            )?;
+        }
+        limit.allow("the approximation", floats)
     }
 
     fn drawn(&self, m: usize) -> Result<Loaded<Sparse<f64>>> {
@@ -103,8 +110,7 @@ impl Fit<'_> {
         self.allow(m, n)?;
         let floats = count_sketch(m, n, &mut seeded(self.options.seed, 0));
         let signs = || floats.to_dense().map(|&sign| Rational::from(sign as i32));
-        let allowed = || self.options.limits.entries().allow_exact("the sketch", m as f64 * n as f64);
-        let exact = (self.options.mode == Mode::Exact).then(|| allowed().map(|()| signs())).transpose()?;
+        let exact = (self.options.mode == Mode::Exact).then(signs);
         Ok(Loaded { floats, exact })
     }
 

@@ -79,9 +79,14 @@ pub fn start(sample: &mut Sample, given: &[Option<Rational>]) -> Result<Vec<Rati
         pairs.map(|(given, coordinate)| given.clone().unwrap_or_else(|| fill(coordinate))).collect()
     };
     let mut mishaps = |values: &[Rational]| {
+        let floats = Vec::from_iter(values.iter().map(to_float));
+        let found = sample.measure(&floats, false)?.mishaps;
+        if found[0] == 0 {
+            return Ok(found);
+        }
         // It takes out the assumptions that only rounding breaks.
         sample.first_bad_instance(values);
-        sample.measure(&Vec::from_iter(values.iter().map(to_float)), false).map(|measured| measured.mishaps)
+        sample.measure(&floats, false).map(|measured| measured.mishaps)
     };
     let usual = filled(&Coordinate::usual_start);
     let mut best = (mishaps(&usual)?, usual);

@@ -137,7 +137,8 @@ impl<'a> Sample<'a> {
     /// a one is left out of later passes.
     pub fn first_bad_instance(&mut self, parameters: &[Rational]) -> Option<(usize, Box<Fault>)> {
         let floats: Vec<f64> = parameters.iter().map(to_float).collect();
-        for at in 0..self.points.len() {
+        let breaks = |&at: &usize| matches!(self.run(&self.points[at], &floats, false), Ok((Err(fault), _)) if fault.cause == Cause::BrokenAssumption);
+        for at in (0..self.points.len()).into_par_iter().filter(breaks).collect::<Vec<_>>() {
             while let Ok((Err(fault), tape)) = self.run(&self.points[at], &floats, false)
                 && fault.cause == Cause::BrokenAssumption
                 && !tape.tests.blame_parameters()

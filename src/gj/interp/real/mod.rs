@@ -81,6 +81,9 @@ impl Real {
 
 /// Follows a run from outside.
 pub trait Watch {
+    /// Whether the evaluator may work out indices without asking it.
+    const ALLOWS_SHORTCUT: bool = false;
+
     /// Asked before each operation. A fault ends the run.
     fn step(&mut self, _budget: &Budget) -> Step<()> {
         Ok(())
@@ -90,7 +93,9 @@ pub trait Watch {
     fn test(&mut self, _sides: [&Tagged<Real>; 2], _comparison: Comparison, _order: Ordering, _site: Site) {}
 }
 
-impl Watch for () {}
+impl Watch for () {
+    const ALLOWS_SHORTCUT: bool = true;
+}
 
 pub struct Reals<W = ()> {
     pub watch: W,
@@ -215,6 +220,18 @@ impl<W: Watch> Arithmetic for Reals<W> {
     type Scalar = Tagged<Real>;
 
     const ENTRY_BYTES: usize = Exact::ENTRY_BYTES + size_of::<usize>();
+
+    const HAS_SHORTCUT: bool = W::ALLOWS_SHORTCUT;
+
+    #[inline]
+    fn from_short(number: i64) -> Option<Self::Scalar> {
+        Some(Tagged { number: Rational::from(number).into(), known: true })
+    }
+
+    #[inline]
+    fn as_short(scalar: &Self::Scalar) -> Option<i64> {
+        i64::try_from(scalar.number.as_rational().filter(|_| scalar.known)?).ok()
+    }
 
     fn budget(&mut self) -> &mut Budget {
         &mut self.budget

@@ -120,6 +120,11 @@ const VECTORS: &[&str] = &[
     "grid[.., I]",
     "sort(V)",
     "(V - S)",
+    "relu(V)",
+    "max(S, V)",
+    "(V .* V)",
+    "(S ./ V)",
+    "(V .^ C)",
 ];
 const SQUARES: &[&str] = &[
     "grid",
@@ -146,6 +151,8 @@ const MATRICES: &[&str] = &[
     "(S * A)",
     "(ones(m, n) @ Q)",
     "(x + A)",
+    "abs(A)",
+    "min(A, S)",
 ];
 /// The forms for each letter, and how many of the first need no room to nest.
 const FORMS: [(char, &[&str], usize); 8] = [

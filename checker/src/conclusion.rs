@@ -63,6 +63,13 @@ impl Conclusion {
         self.trusted.push(what.into());
     }
 
+    /// A source is printed in full, so a reader could take its `claim` lines for checked.
+    pub fn leave_out_claim_lines(&mut self, count: usize) {
+        if count > 0 {
+            self.trust("The source's own `claim` lines, which are no part of this certificate's claims.");
+        }
+    }
+
     /// The evidence was checked, but not that it comes from the certificate's source.
     pub fn trust_unrolling(&mut self) {
         self.trusts_unrolling = true;

@@ -20,9 +20,6 @@ const ABOUT_THE_SOURCE: [&str; 3] = ["source", "constants", "assumptions"];
 const UNROLLING: &str = "gjcheck's parser and unrolling, which turned the source into evidence again here and \
                          found the lines at which a run may not finish. The claims were checked on that evidence.";
 
-const CLAIM_LINES: &str =
-    "The source's own `claim` lines. They are no part of these claims, and `gjcheck analyze` judges them.";
-
 pub enum Replayed {
     /// With what the new evidence shows. What the stored evidence shows may be false of the source.
     Holds(Conclusion),
@@ -107,9 +104,7 @@ fn failing_lines(proof: &Proof, program: &SizedProgram) -> Vec<String> {
 fn tied(mut conclusion: Conclusion, program: &SizedProgram, failing_lines: &[String]) -> Conclusion {
     conclusion.tie_to_source(UNROLLING);
     conclusion.locate_failing_runs(failing_lines);
-    if !program.claims.is_empty() {
-        conclusion.trust(CLAIM_LINES);
-    }
+    conclusion.leave_out_claim_lines(program.claims.len());
     conclusion
 }
 

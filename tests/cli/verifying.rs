@@ -81,8 +81,15 @@ fn only_lines_that_may_not_finish_are_hypotheses() {
 fn a_false_claim_line_is_not_passed_off_as_checked() {
     let scratch = Scratch::new();
     scratch.write("p.gj", "param w\ninput x\nclaim degree <= 1\nreturn w^3 > x\n");
-    scratch.run("analyze p.gj --certificate c.json", 1);
-    assert!(scratch.json("verify c.json")["trusted"].to_string().contains("`claim` lines"));
+    for command in ["analyze", "prove", "shatter --size 1"] {
+        scratch
+            .write("c.json", "")
+            .command(&format!("{command} p.gj --certificate c.json"))
+            .output()
+            .unwrap();
+        let verdict = scratch.json("verify c.json");
+        assert!(verdict["trusted"].to_string().contains("`claim` lines"), "{command}");
+    }
 }
 
 #[test]

@@ -198,4 +198,5 @@ fn conclude(certificate: &Certificate, source: &Program, conclusion: &mut Conclu
     }
     conclusion
         .trust("That the source computes the loss that you have in mind, and allows only your instances.");
+    conclusion.leave_out_claim_lines(source.claims.len());
 }

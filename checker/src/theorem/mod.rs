@@ -219,5 +219,6 @@ fn conclusion(certificate: &Certificate, program: &Program, as_written: bool) ->
     }
     conclusion.trust("Warren's theorem (1968): m ≥ n polynomials of degree d in n variables have at most (4edm/n)^n patterns of non-zero signs.");
     conclusion.trust("The rules of docs/internals/all-sizes.md. Their proofs are this project's own, and have had no outside referee.");
+    conclusion.leave_out_claim_lines(program.claims.len());
     conclusion
 }

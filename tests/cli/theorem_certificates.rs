@@ -132,6 +132,43 @@ fn the_claims_are_about_the_source_and_its_library() {
     }
 }
 
+/// Nothing uses these facts, so only the conditions of their rules stand in their way.
+#[test]
+fn no_rule_applies_where_it_would_be_unsound() {
+    let cut = |node: &str, vertex: Value| json!({"node": node, "rule": "cut", "cut": [vertex]});
+    let reset = |node: &str, over: &[&str], condition: &str| {
+        cut("13:0", json!({"node": node, "over": over, "reset": {"condition": condition, "when": true}}))
+    };
+    let fact = |node: &str, rule: &str| json!({"node": node, "rule": rule});
+    let (whole, layer) = ("/facts", "/rounds/1/facts");
+    for (list, fact, step) in [
+        (whole, fact("7:5", "made"), "do not decide it"),
+        (whole, fact("7:5", "made_entries"), "do not decide it"),
+        (whole, fact("7:2", "cut"), "do not decide it"),
+        (whole, fact("7:9", "cut"), "do not decide it"),
+        (whole, fact("7:4", "boolean"), "does not apply"),
+        (whole, fact("7:4", "range"), "does not apply"),
+        (whole, fact("7:4", "pass"), "does not apply"),
+        (whole, fact("7:0", "stop"), "does not apply"),
+        (whole, fact("9:2", "scalar"), "does not apply"),
+        (whole, fact("13:0", "entrywise"), "does not apply"),
+        (whole, fact("11:3", "copies"), "a fact is missing"),
+        (whole, cut("8:0", json!({"node": "7:0", "over": []})), "not a current one"),
+        (whole, reset("9:2", &[], "11:6"), "cannot reset"),
+        (whole, reset("7:2", &["7:0"], "7:5"), "cannot reset"),
+        (whole, reset("7:4", &[], "7:5"), "cannot reset"),
+        (layer, fact("11:5", "lattice"), "began before its round"),
+    ] {
+        let mut certificate = stored();
+        certificate.pointer_mut(list).unwrap().as_array_mut().unwrap().push(fact.clone());
+        let verdict = verdict(&certificate);
+        assert!(
+            matches!(&verdict, Err(Failure::Wrong(found)) if found.contains(step)),
+            "{fact}: {verdict:?}"
+        );
+    }
+}
+
 /// With the formulas that it would give, each of these would understate the dimension.
 #[test]
 fn a_round_must_lie_in_the_loops_of_its_tests() {

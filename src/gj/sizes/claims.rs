@@ -15,7 +15,7 @@ pub fn counts_all_instances(graph: &Graph, flows: &Flows, evidence: &Evidence) -
     let controls = |id: NodeId| -> Vec<NodeId> {
         match graph[id].op {
             _ if flows.is_counted(&graph[id]) => Vec::new(),
-            Op::Pass(repeat) | Op::Stop(repeat) | Op::Took(repeat) => {
+            Op::Pass(repeat) | Op::Carried(repeat) | Op::Stop(repeat) | Op::Took(repeat) => {
                 [&graph[repeat].bounds[..], &graph[repeat].exit_conditions].concat()
             }
             Op::Index => graph[id].operands[1..].to_vec(),

@@ -106,7 +106,7 @@ fn a_sum_that_restarts_costs_its_last_reset() {
         (
             "let s = 0\nlet t = 0\nfor i in 0..n {\nif w[i] > 0 { let old = s; s = t; t = old } else { s += w[i] }\n}\nreturn s > x",
             8,
-            90,
+            80,
         ),
         (
             "let s = 0\nlet t = 0\nfor i in 0..n {\nif w[i] > 0 { t += w[i] }\nif w[i] > x { s = t } else { s += 1 }\n}\nreturn s > x",
@@ -176,7 +176,7 @@ fn a_table_may_add_two_cells_only_if_they_lie_apart() {
         reached(&table(cell), 5, 60);
     }
     let kept = "let p = 0\nlet q = 0\nfor k in i..j {\np = min(p, C[i, k])\nq = min(q, C[k + 1, j])\n}\nC[i, j] = p + q + x - y";
-    let summed = "for k in i..j {\nif x > k * y { C[i, j] += C[i, k] + C[k + 1, j] + x }\n}";
+    let summed = "for k in i..j {\nif C[i, k] > k * y { C[i, j] += C[i, k] + C[k + 1, j] + x }\n}";
     for cell in [
         &best("C[i, j - 1] + C[i + 1, j] - y"),
         &best("C[i, k] + C[i, k] - y"),
@@ -259,7 +259,11 @@ fn conjugate_gradients_cancel_only_in_their_own_form() {
         ("dot(r, r)", "norm"),
         ("sumsq(r) * p", "norm * p\nnorm = sumsq(next)"),
     ];
-    for edits in [&[][..], &preconditioned, &with_norm] {
+    let with_rows = [
+        ("alpha * (A @ p)", "alpha * A @ p"),
+        ("dot(r, r) / dot(p, A @ p)", "(transpose(r) @ r) / (transpose(p) @ A @ p)"),
+    ];
+    for edits in [&[][..], &preconditioned, &with_norm, &with_rows] {
         let text = edited(CONJUGATE, edits);
         assert!(has_polynomial_degree(&text), "{edits:?}");
         assert!(reached(&text, 3, 4)[1] >= 3);

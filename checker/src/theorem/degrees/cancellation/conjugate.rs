@@ -25,10 +25,22 @@ pub(super) fn recognise(members: &[Id], measures: &Measures) -> Option<Recurrenc
     recurrence.data[1..].iter().all(is_fit).then_some(recurrence)
 }
 
-/// What `vector` is multiplied with, if `id` is an inner product of it.
+fn transposed(id: Id, graph: &Graph) -> Option<Id> {
+    if let Op::Builtin(Builtin::Transpose, of) = &graph[id].op { of.first().copied() } else { None }
+}
+
+/// The X for which `id` is `X @ right`.
+fn left_of(id: Id, right: Id, graph: &Graph) -> Option<Id> {
+    graph.sides(id, MatrixProduct).and_then(|(left, own)| (own == right).then_some(left))
+}
+
+/// What `vector` is multiplied with, if `id` is an inner product of it. If that is no scalar, the pass fails.
 fn partner(id: Id, vector: Id, graph: &Graph) -> Option<Id> {
-    let Op::Builtin(Builtin::Dot | Builtin::Sumsq, sides) = &graph[id].op else { return None };
-    let (a, b) = (*sides.first()?, *sides.last()?);
+    let (a, b) = match &graph[id].op {
+        Op::Builtin(Builtin::Dot | Builtin::Sumsq, sides) => (*sides.first()?, *sides.last()?),
+        &Op::Binary(MatrixProduct, row, b) => (transposed(row, graph)?, b),
+        _ => return None,
+    };
     [(a, b), (b, a)].into_iter().find_map(|(own, other)| (own == vector).then_some(other))
 }
 
@@ -42,10 +54,18 @@ fn with_direction(p: Id, members: &[Id], graph: &Graph) -> Option<Recurrence> {
     let (m, next_r) = (preconditioned.map(|(m, _)| m), preconditioned.map_or(next_z, |(_, r)| r));
     let (r, step) = graph.sides(next_r, Subtract)?;
     let (_, first_r, _) = graph.as_carried(r).filter(|&(of, _, next)| of == repeat && next == next_r)?;
-    let (alpha, a_p, a) = graph.commuted(step, Multiply).find_map(|(alpha, a_p)| {
-        graph.sides(a_p, MatrixProduct).and_then(|(a, vector)| (vector == p).then_some((alpha, a_p, a)))
-    })?;
+    let scaled =
+        |id: Id| graph.commuted(id, Multiply).find(|&(alpha, _)| graph.sides(alpha, Divide).is_some());
+    let (alpha, a) = match left_of(step, p, graph) {
+        Some(alpha_a) => scaled(alpha_a)?,
+        None => scaled(step).and_then(|(alpha, a_p)| Some((alpha, left_of(a_p, p, graph)?)))?,
+    };
 
+    let is_p_a_p = |id: Id| {
+        let row = left_of(id, p, graph).and_then(|product| left_of(product, a, graph));
+        row.and_then(|row| transposed(row, graph)) == Some(p)
+            || partner(id, p, graph).and_then(|a_p| left_of(a_p, p, graph)) == Some(a)
+    };
     let is_z_of = |z: Id, r: Id| m.map_or(z == r, |m| graph.sides(z, MatrixProduct) == Some((m, r)));
     let is_z = |id: Id| is_z_of(id, r) || graph.as_carried(id) == Some((repeat, first_z, next_z));
     let is_next_r_z = |id: Id| partner(id, next_r, graph) == Some(next_z);
@@ -55,9 +75,7 @@ fn with_direction(p: Id, members: &[Id], graph: &Graph) -> Option<Recurrence> {
         }
         None => partner(id, r, graph).is_some_and(is_z),
     };
-    let is_alpha = graph
-        .sides(alpha, Divide)
-        .is_some_and(|(above, below)| is_r_z(above) && partner(below, p, graph) == Some(a_p));
+    let is_alpha = graph.sides(alpha, Divide).is_some_and(|(above, below)| is_r_z(above) && is_p_a_p(below));
     let is_beta = graph.sides(beta, Divide).is_some_and(|(above, below)| is_next_r_z(above) && is_r_z(below));
     let is_covered = |&member: &Id| member == p || member == r || is_z(member) || is_r_z(member);
     let data = [first_r, a].into_iter().chain(m).collect();
@@ -69,7 +87,7 @@ fn with_direction(p: Id, members: &[Id], graph: &Graph) -> Option<Recurrence> {
 /// copies and writes on the diagonal keep a matrix so.
 fn is_symmetric(matrix: Id, measures: &Measures) -> bool {
     let (graph, sorts) = (measures.graph, measures.sorts);
-    let mirrors = |a: Id, b: Id| matches!(&graph[a].op, Op::Builtin(Builtin::Transpose, of) if *of == [b]);
+    let mirrors = |a: Id, b: Id| transposed(a, graph) == Some(b);
     let needs = |id: Id| match &graph[id].op {
         _ if !measures.allowance.pay(1) => None,
         _ if sorts.is_scalar(id) || graph.symmetric.contains(&id) => Some(vec![]),

@@ -30,8 +30,36 @@ fn factor(product: NodeId, vector: NodeId, graph: &Graph) -> Option<NodeId> {
 
 /// The sides of an inner product.
 fn paired(id: NodeId, graph: &Graph) -> Vec<[NodeId; 2]> {
-    let sides = operands(graph, id, Op::Dot).or(operands(graph, id, Op::Sumsq).map(|[both]| [both; 2]));
+    let of_row = |[row, b]: [NodeId; 2]| operands(graph, row, Op::Transpose).map(|[a]| [a, b]);
+    let sides = operands(graph, id, Op::Dot)
+        .or(operands(graph, id, Op::Sumsq).map(|[both]| [both; 2]))
+        .or(operands(graph, id, Op::MatrixProduct).and_then(of_row));
     sides.into_iter().flat_map(either_way).collect()
+}
+
+/// The matrix that `id` applies to `vector`.
+fn applied(id: NodeId, vector: NodeId, graph: &Graph) -> Option<NodeId> {
+    operands(graph, id, Op::MatrixProduct).and_then(|[matrix, right]| (right == vector).then_some(matrix))
+}
+
+/// (α, A) for `α * (A @ p)` and `α * A @ p`, where α is a quotient.
+fn scaled_image(id: NodeId, p: NodeId, graph: &Graph) -> Option<(NodeId, NodeId)> {
+    let scaled = |id: NodeId| {
+        either_way(operands(graph, id, Op::Multiply)?)
+            .into_iter()
+            .find(|&[alpha, _]| graph[alpha].op == Op::Divide)
+    };
+    match applied(id, p, graph) {
+        Some(matrix) => scaled(matrix).map(|[alpha, a]| (alpha, a)),
+        None => scaled(id).and_then(|[alpha, image]| Some((alpha, applied(image, p, graph)?))),
+    }
+}
+
+/// Whether it is p·Ap, or `transpose(p) @ A @ p`.
+fn is_quadratic_form(id: NodeId, a: NodeId, p: NodeId, graph: &Graph) -> bool {
+    let row = applied(id, p, graph).and_then(|product| applied(product, a, graph));
+    row.is_some_and(|row| operands(graph, row, Op::Transpose) == Some([p]))
+        || paired(id, graph).into_iter().any(|[left, right]| left == p && applied(right, p, graph) == Some(a))
 }
 
 /// Its data are the first residual, A, and M if there is one.
@@ -43,11 +71,7 @@ fn with_direction(p: NodeId, members: &[NodeId], graph: &Graph) -> Option<Recurr
         operands(graph, next_z, Op::MatrixProduct).map_or((None, next_z), |[m, r]| (Some(m), r));
     let [r, step] = operands(graph, next_r, Op::Subtract)?;
     let (_, first_r, _) = carried(graph, r)?;
-    let mut factors = either_way(operands(graph, step, Op::Multiply)?).into_iter();
-    let (alpha, image, a) = factors.find_map(|[alpha, image]| {
-        operands(graph, image, Op::MatrixProduct)
-            .and_then(|[a, vector]| (vector == p).then_some((alpha, image, a)))
-    })?;
+    let (alpha, a) = scaled_image(step, p, graph)?;
     let ([alpha_above, alpha_below], [beta_above, beta_below]) =
         (operands(graph, alpha, Op::Divide)?, operands(graph, beta, Op::Divide)?);
     let preconditions =
@@ -63,7 +87,7 @@ fn with_direction(p: NodeId, members: &[NodeId], graph: &Graph) -> Option<Recurr
     let holds = carried(graph, r) == Some((repeat, first_r, next_r))
         && preconditions(first_z, first_r)
         && is_norm(alpha_above)
-        && is_dot(alpha_below, [p, image])
+        && is_quadratic_form(alpha_below, a, p, graph)
         && is_dot(beta_above, [next_r, next_z])
         && is_norm(beta_below)
         && members.iter().all(|&member| member == p || member == r || is_z(member) || is_norm(member));

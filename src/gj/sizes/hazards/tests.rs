@@ -53,6 +53,7 @@ fn a_guarded_divisor_is_not() {
 #[test]
 fn a_divisor_of_one_kind_ties_nothing() {
     assert_eq!(lines("let a = x / w\nreturn a / x"), [vec![], vec![3, 4]]);
+    assert_eq!(lines("return 1 / x^(2 * w) > 3"), [vec![], vec![3]]);
     assert_eq!(
         lines("let s = x * v\nfor i in 0..rows(s) { s[i] = s[i] / v[i] }\nreturn sum(s)"),
         [vec![], vec![4]]

@@ -79,16 +79,18 @@ pub struct Known {
     signs: Signs,
     /// As an exponent, it may need a positive base.
     may_be_fraction: bool,
+    /// A parameter surely flows into it. As an exponent, it then does need one.
+    is_learned: bool,
 }
 
 impl Known {
-    pub const NOTHING_YET: Self = Self::free(Signs::NONE);
+    pub const NOTHING_YET: Self = Self { is_learned: true, ..Self::free(Signs::NONE) };
     pub const ANY_INTEGER: Self = Self::free(Signs::ANY);
     pub const ANY_NUMBER: Self = Self { may_be_fraction: true, ..Self::ANY_INTEGER };
 
     const fn free(signs: Signs) -> Self {
         let nothing = Reads { parameters: false, inputs: false };
-        Self { reads: nothing, shape: nothing, signs, may_be_fraction: false }
+        Self { reads: nothing, shape: nothing, signs, may_be_fraction: false, is_learned: false }
     }
 
     fn of(number: &Rational) -> Self {
@@ -101,6 +103,7 @@ impl Known {
             shape: self.shape | other.shape,
             signs: self.signs.or(other.signs),
             may_be_fraction: self.may_be_fraction || other.may_be_fraction,
+            is_learned: self.is_learned && other.is_learned,
         }
     }
 
@@ -173,8 +176,14 @@ impl Walk<'_> {
 
     fn global(&self, index: usize) -> Known {
         match (&self.program.globals[index].kind, &self.constants[index]) {
-            (GlobalKind::Variable { role, .. }, _) => Known::ANY_NUMBER
-                .chosen_by(Reads { parameters: *role == Role::Parameter, inputs: *role != Role::Parameter }),
+            (GlobalKind::Variable { role, .. }, _) => {
+                let is_learned = *role == Role::Parameter;
+                Known {
+                    reads: Reads { parameters: is_learned, inputs: !is_learned },
+                    is_learned,
+                    ..Known::ANY_NUMBER
+                }
+            }
             (GlobalKind::Constant(_), value) => value.as_ref().map_or(Known::ANY_NUMBER, Known::of),
         }
     }
@@ -213,6 +222,10 @@ impl Walk<'_> {
                     self.divides_by_zero_if(b.zero, right.reads, site);
                     if a.negative || b.negative { Signs::ANY } else { Signs::NOT_NEGATIVE }
                 }
+                Operator::Power if right.is_learned => {
+                    self.leaves_domain_if(a.zero || a.negative, left.reads, site);
+                    Signs::POSITIVE
+                }
                 Operator::Power => {
                     self.divides_by_zero_if(a.zero && b.negative, reads, site);
                     self.leaves_domain_if(right.may_be_fraction && (a.zero || a.negative), left.reads, site);
@@ -223,7 +236,12 @@ impl Walk<'_> {
             };
             let divides = *operator == Operator::Divide || (*operator == Operator::Power && b.negative);
             let both = left.or(right);
-            Known { signs, may_be_fraction: divides || both.may_be_fraction, ..both }
+            Known {
+                signs,
+                may_be_fraction: divides || both.may_be_fraction,
+                is_learned: left.is_learned || right.is_learned,
+                ..both
+            }
         })
     }
 

@@ -19,9 +19,40 @@ pub fn from_rows(rows: usize, cols: usize, fill: impl Fn(usize, &mut [f64]) + Sy
     Matrix::new(rows, cols, entries)
 }
 
-/// Ax.
-pub fn times(a: &Matrix<f64>, x: &[f64]) -> Vec<f64> {
-    a.entries().par_chunks(a.cols()).with_min_len(rows_at_a_time(a.cols())).map(|row| dot(row, x)).collect()
+/// Ax, for a matrix with these columns, of which there is at least one. One whose factor is zero is not read.
+pub fn combination(columns: &[&[f64]], x: &[f64]) -> Vec<f64> {
+    let (mut sum, rows) = (vec![0.0; columns[0].len()], rows_at_a_time(columns.len()).max(1024));
+    sum.par_chunks_mut(rows).enumerate().for_each(|(index, sum)| {
+        add_multiples(sum, columns.iter().map(|column| &column[index * rows..]), x);
+    });
+    sum
+}
+
+/// Aᵀy, for a matrix with these columns.
+pub fn column_dots(columns: &[&[f64]], y: &[f64]) -> Vec<f64> {
+    let part = |columns: &[&[f64]]| {
+        let mut dots = vec![0.0; columns.len()];
+        dispatch!(Level::new(), _ => write_dots(&mut dots, columns, y));
+        dots
+    };
+    columns.par_chunks(4 * ENTRIES_AT_A_TIME.div_ceil(y.len())).flat_map_iter(part).collect()
+}
+
+/// As `dot`, with enough partial sums for the widest registers. It is inlined as `add_by_fours` is.
+#[inline(always)]
+fn write_dots(dots: &mut [f64], columns: &[&[f64]], y: &[f64]) {
+    const LANES: usize = 16;
+    let (y, y_rest) = y.as_chunks::<LANES>();
+    for (result, column) in dots.iter_mut().zip(columns) {
+        let (column, rest) = column.as_chunks::<LANES>();
+        let mut sums = [0.0; LANES];
+        for (a, b) in column.iter().zip(y) {
+            for lane in 0..LANES {
+                sums[lane] += a[lane] * b[lane];
+            }
+        }
+        *result = sums.iter().sum::<f64>() + dot(rest, y_rest);
+    }
 }
 
 /// Aᵀy. A row whose factor is zero is not read.
@@ -29,11 +60,7 @@ pub fn transposed_times(a: &Matrix<f64>, y: &[f64]) -> Vec<f64> {
     let rows = rows_at_a_time(a.cols());
     let part = |(block, factors): (&[f64], &[f64])| {
         let mut sum = vec![0.0; a.cols()];
-        let rows: Vec<(&[f64], f64)> =
-            block.chunks(a.cols()).zip(factors.iter().copied()).filter(|row| row.1 != 0.0).collect();
-        let (fours, rest) = rows.as_chunks();
-        dispatch!(Level::new(), _ => add_by_fours(&mut sum, fours));
-        rest.iter().for_each(|&(row, factor)| add_multiple(&mut sum, factor, row));
+        add_multiples(&mut sum, block.chunks(a.cols()), factors);
         sum
     };
     let parts: Vec<_> = a.entries().par_chunks(rows * a.cols()).zip(y.par_chunks(rows)).map(part).collect();
@@ -42,7 +69,15 @@ pub fn transposed_times(a: &Matrix<f64>, y: &[f64]) -> Vec<f64> {
     sum
 }
 
-/// Reading four rows at once keeps the memory busy. It is inlined, to be compiled for the instruction set in use.
+fn add_multiples<'a>(sum: &mut [f64], vectors: impl Iterator<Item = &'a [f64]>, factors: &[f64]) {
+    let terms: Vec<(&[f64], f64)> =
+        vectors.zip(factors.iter().copied()).filter(|term| term.1 != 0.0).collect();
+    let (fours, rest) = terms.as_chunks();
+    dispatch!(Level::new(), _ => add_by_fours(sum, fours));
+    rest.iter().for_each(|&(vector, factor)| add_multiple(sum, factor, vector));
+}
+
+/// Reading four vectors at once keeps the memory busy. It is inlined, to be compiled for the instruction set in use.
 #[inline(always)]
 fn add_by_fours(sum: &mut [f64], fours: &[[(&[f64], f64); 4]]) {
     for &[(a, p), (b, q), (c, r), (d, s)] in fours {

@@ -68,12 +68,16 @@ impl Search {
     }
 }
 
-/// Whether the generators have doubled since the errors last fell by more than their standard deviation.
+/// Whether the generators have grown by a quarter since the errors last fell by more than their standard deviation.
 /// `path` has the generators and the least errors for each ψ so far.
 pub(super) fn has_stalled(path: &[(usize, f64)]) -> bool {
     let gain =
         |last: (usize, f64), next: (usize, f64)| if next.1 < last.1 - last.1.sqrt() { next } else { last };
-    path.iter().copied().reduce(gain).zip(path.last()).is_some_and(|(gained, last)| last.0 >= 2 * gained.0)
+    path.iter()
+        .copied()
+        .reduce(gain)
+        .zip(path.last())
+        .is_some_and(|(gained, last)| 4 * last.0 >= 5 * gained.0)
 }
 
 #[cfg(test)]
@@ -84,6 +88,7 @@ mod tests {
     fn only_more_generators_without_fewer_errors_end_the_search() {
         assert!(has_stalled(&[(600, 34.0), (1000, 22.0), (5000, 20.0)]));
         assert!(!has_stalled(&[(600, 34.0), (1000, 22.0), (5000, 15.0)]));
+        assert!(has_stalled(&[(1000, 30.0), (5000, 15.0), (7000, 19.0)]));
         assert!(!has_stalled(&[(5000, 100.0), (5000, 100.0), (6000, 101.0)]));
     }
 }

@@ -1,6 +1,6 @@
 //! The second derivative of the loss: Σ zzᵀ over the rows z that fall short of the margin.
 
-use crate::numeric::Matrix;
+use super::features::Signed;
 use nalgebra::{DMatrixView, DMatrixViewMut};
 use rayon::prelude::*;
 
@@ -11,22 +11,20 @@ const PANEL: usize = 96;
 /// updates, and so keeps the matrix positive definite when columns depend on each other.
 const DAMPING: f64 = 1e-11;
 
-pub struct Hessian<'a> {
-    rows: &'a Matrix<f64>,
+pub(super) struct Hessian<'a> {
+    rows: &'a Signed<'a>,
     is_counted: Vec<bool>,
     entries: Vec<f64>,
 }
 
 impl<'a> Hessian<'a> {
     /// With no row counted yet.
-    pub fn new(rows: &'a Matrix<f64>) -> Self {
+    pub fn new(rows: &'a Signed<'a>) -> Self {
         let size = rows.cols();
-        let mut squares = vec![f64::EPSILON; size];
-        for row in rows.entries().chunks(size) {
-            squares.iter_mut().zip(row).for_each(|(square, x)| *square += x * x);
-        }
         let mut entries = vec![0.0; size * size];
-        entries.iter_mut().step_by(size + 1).zip(squares).for_each(|(entry, sum)| *entry = DAMPING * sum);
+        for (entry, square) in entries.iter_mut().step_by(size + 1).zip(rows.squared_lengths_above()) {
+            *entry = DAMPING * (square + f64::EPSILON);
+        }
         Self { rows, is_counted: vec![false; rows.rows()], entries }
     }
 
@@ -53,14 +51,15 @@ impl<'a> Hessian<'a> {
 
     fn add_to_lower_half(&mut self, sign: f64, rows: &[usize]) {
         let (size, count) = (self.rows.cols(), rows.len());
-        let block = rows.iter().map(|&i| self.rows.row(i)).collect::<Vec<_>>().concat();
-        // nalgebra stores by columns, so it sees each of these matrices transposed.
-        let points = DMatrixView::from_slice(&block, size, count);
+        let block = self.rows.select_rows(rows);
+        let points = DMatrixView::from_slice(&block, count, size);
+        let transposed = points.transpose();
         self.entries.par_chunks_mut(PANEL * size).enumerate().for_each(|(index, panel)| {
             let (first, height) = (index * PANEL, panel.len() / size);
+            // nalgebra stores by columns, so it sees the panel transposed.
             let mut panel = DMatrixViewMut::from_slice(panel, size, height);
-            let right = points.rows(first, height).transpose();
-            panel.rows_mut(0, first + height).gemm(sign, &points.rows(0, first + height), &right, 1.0);
+            let (left, right) = (transposed.rows(0, first + height), points.columns(first, height));
+            panel.rows_mut(0, first + height).gemm(sign, &left, &right, 1.0);
         });
     }
 }

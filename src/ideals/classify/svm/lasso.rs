@@ -47,7 +47,13 @@ impl Free<'_> {
 
 /// The v that minimises ⟨`slopes`, d⟩ + ½ dᵀHd + Σ `penalties`ⱼ|vⱼ|, where d = v − `start`, to within a
 /// violation of `goal`.
-pub fn minimum(hessian: &Hessian, start: &[f64], slopes: &[f64], penalties: &[f64], goal: f64) -> Vec<f64> {
+pub(super) fn minimum(
+    hessian: &Hessian,
+    start: &[f64],
+    slopes: &[f64],
+    penalties: &[f64],
+    goal: f64,
+) -> Vec<f64> {
     let (size, mut weights, mut slopes) = (start.len(), start.to_vec(), slopes.to_vec());
     let mut free = Free { hessian, members: Vec::new(), factor: Cholesky::default() };
     let mut in_use: Vec<usize> = (0..size).filter(|&j| start[j] != 0.0 || penalties[j] == 0.0).collect();

@@ -15,7 +15,7 @@ mod tests;
 
 pub use features::Features;
 
-use super::products::{times, transposed_times};
+use super::products::transposed_times;
 
 /// The optimality conditions must hold to this share of λ, plus the rounding of a sum over the points.
 const TOLERANCE: f64 = 1e-6;
@@ -58,7 +58,7 @@ pub fn minimise(features: &Features, signs: &[f64], cost: f64, score: &mut Score
     let penalty = 0.5 / cost;
     let tolerance = TOLERANCE * penalty + ROUNDING_FOR_A_POINT * signs.len() as f64;
     let used = in_use(&score.weights);
-    let margins = times(&features.signed(signs, &used), &score.on(&used));
+    let margins = features.signed(signs, &used).times(&score.on(&used));
     let mut shortfalls: Vec<f64> =
         signs.iter().zip(margins).map(|(sign, margin)| sign.abs() - margin).collect();
     for _ in 0..MOST_ROUNDS {

@@ -2,29 +2,29 @@
 //!
 //! A row z is (y, y·x), so weight 0 is the intercept, and it has no penalty.
 
+use super::features::Signed;
 use super::hessian::Hessian;
 use super::{lasso, violation};
-use crate::ideals::classify::products::{times, transposed_times};
-use crate::numeric::{Matrix, add_multiple};
+use crate::numeric::add_multiple;
 
 const MOST_STEPS: usize = 200;
 
 /// Lowers the objective until no violation exceeds `goal`. `shortfalls` holds |y| − ⟨z, `weights`⟩ for
 /// each row, before and after.
-pub fn descend(rows: &Matrix<f64>, penalty: f64, goal: f64, weights: &mut [f64], shortfalls: &mut [f64]) {
+pub(super) fn descend(rows: &Signed, penalty: f64, goal: f64, weights: &mut [f64], shortfalls: &mut [f64]) {
     let mut penalties = vec![penalty; weights.len()];
     penalties[0] = 0.0;
     let mut hessian = Hessian::new(rows);
     for _ in 0..MOST_STEPS {
         let pulls: Vec<f64> = shortfalls.iter().map(|r| -r.max(0.0)).collect();
-        let slopes = transposed_times(rows, &pulls);
+        let slopes = rows.transposed_times(&pulls);
         if (0..weights.len()).all(|j| violation(weights[j], slopes[j], penalties[j]) <= goal) {
             return;
         }
         hessian.update(shortfalls);
         let mut step = lasso::minimum(&hessian, weights, &slopes, &penalties, goal / 2.0);
         add_multiple(&mut step, -1.0, weights);
-        let gains = times(rows, &step);
+        let gains = rows.times(&step);
         let length = step_length(|t| {
             let loss = shortfalls.iter().zip(&gains).map(|(r, gain)| -gain * (r - t * gain).max(0.0));
             let norm = weights.iter().zip(&step).skip(1).map(|(&w, &d)| slope_of_size(w, d, t));

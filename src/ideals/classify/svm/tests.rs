@@ -87,15 +87,34 @@ fn a_weight_counts_as_repeats() {
 }
 
 #[test]
+fn the_products_with_chosen_columns_are_those_of_the_signed_matrix() {
+    for (points, width) in [(2, 1), (37, 9), (9001, 70)] {
+        let (rows, signs) = problem(3, points, width, 0.3);
+        let (features, chosen) = (Features::new(rows.clone()), Vec::from_iter((0..width).rev()));
+        let signed = features.signed(&signs, &chosen);
+        let entry = |i: usize, j: usize| signs[i] * if j == 0 { 1.0 } else { rows[(i, chosen[j - 1])] };
+        let factors = |count: usize| Vec::from_iter((1..=count).map(|at| (at % 3) as f64));
+        let (x, y) = (factors(1 + width), factors(points));
+        let times = (0..points).map(|i| (0..=width).map(|j| entry(i, j) * x[j]).sum::<f64>());
+        let transposed = (0..=width).map(|j| (0..points).map(|i| entry(i, j) * y[i]).sum::<f64>());
+        let found = [signed.times(&x), signed.transposed_times(&y)].concat();
+        assert_eq!(found.len(), points + 1 + width);
+        assert!(found.iter().zip(times.chain(transposed)).all(|(a, b)| (a - b).abs() < 1e-8));
+    }
+}
+
+#[test]
 fn the_updated_hessian_is_the_sum_over_the_short_rows() {
     let (rows, mut random) = (problem(1, 2500, 110, 0.0).0, seeded(2, 0));
-    let mut hessian = hessian::Hessian::new(&rows);
+    let (features, signs) = (Features::new(rows.clone()), vec![-1.0; 2500]);
+    let signed = features.signed(&signs, &Vec::from_iter(0..110));
+    let mut hessian = hessian::Hessian::new(&signed);
     for _ in 0..3 {
         let shortfalls: Vec<f64> = (0..2500).map(|_| random.random_range(-1.0..1.0)).collect();
         hessian.update(&shortfalls);
-        for (i, j) in [(0, 0), (1, 109), (109, 1), (100, 97), (95, 96), (7, 8)] {
+        for (i, j) in [(0, 0), (1, 109), (109, 1), (100, 97), (94, 95), (95, 96), (7, 8)] {
             let products = (0..2500).filter(|&k| shortfalls[k] > 0.0).map(|k| rows[(k, i)] * rows[(k, j)]);
-            assert!((hessian.row(i)[j] - products.sum::<f64>()).abs() < 1e-6);
+            assert!((hessian.row(1 + i)[1 + j] - products.sum::<f64>()).abs() < 1e-6);
         }
     }
 }

@@ -83,6 +83,11 @@ fn every_way_to_keep_a_choice_is_paid_for() {
         ),
         ("let k = 0\nfor i in 0..n {\nif w[i] > 0 { k -= 1 }\n}\nreturn x > k", 4, 9),
         (
+            "let v = zeros(n)\nfor i in 0..n {\nfor j in 0..n {\nif w[i] > 0 { v[i] = 1 }\n}\n}\nreturn dot(v, w) > x",
+            6,
+            60,
+        ),
+        (
             "fn first(v) {\nfor i in 0..rows(v) {\nif v[i] > 0 { return v[i] }\n}\nreturn 0\n}\nreturn first(w) > x",
             4,
             9,
@@ -103,6 +108,11 @@ fn a_sum_that_restarts_costs_its_last_reset() {
         (KADANE, 6, 40),
         (restarting, 6, 11),
         // The restart keeps another value, which remembers all that came before.
+        (
+            "let s = 0\nlet t = 0\nfor i in 0..n {\nif w[i] > 0 { s = t; t += w[i] } else { s += 1 }\n}\nreturn s > x",
+            8,
+            90,
+        ),
         (
             "let s = 0\nlet t = 0\nfor i in 0..n {\nif w[i] > 0 { let old = s; s = t; t = old } else { s += w[i] }\n}\nreturn s > x",
             8,
@@ -151,6 +161,10 @@ fn degrees_cover_every_way_to_grow() {
         ("let v = zeros(0)\nfor i in 0..n {\nv = stack(v, v, [1])\n}\nreturn x^rows(v) > 1", 5, 31),
         ("return x^(-n * -n) + y^cols(transpose(zeros(n, 1))) > 1", 4, 16),
         ("return x^binom(n, n // 2) > 1", 6, 20),
+        ("return x^sum(transpose(ones(n)) @ ones(n)) > 1", 5, 5),
+        ("return x^sum(ones(n, n)) > 1", 3, 9),
+        ("return x^(1 - -n) > 1", 4, 5),
+        ("let v = zeros(n)\nif x > 0 { v = zeros(1) }\nreturn y^rows(v) > 1", 4, 4),
         ("let v = x * ones(n)\nfor i in 0..n - 1 {\nv[i + 1] = v[i] * v[i]\n}\nreturn v[n - 1] > 1", 5, 16),
     ]);
 }

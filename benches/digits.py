@@ -2,8 +2,8 @@
 
     python3 benches/digits.py [GJCHECK [RUNS]]
 
-Each side trains on RUNS stratified 60/40 splits, on every core. gjcheck cross-validates psi and C. The
-baseline is timed twice: with the same three values of C cross-validated in three folds, and with C = 1.
+Each side trains on RUNS stratified 60/40 splits, on every core. Each is timed twice: with its
+settings cross-validated in three folds, over the same three values of C, and with fixed settings.
 gjcheck is timed as a whole process, and the baselines without Python's start-up.
 """
 
@@ -27,10 +27,10 @@ from sklearn.preprocessing import MinMaxScaler, PolynomialFeatures
 from sklearn.svm import LinearSVC
 
 
-def ours(gjcheck: str, file: Path, runs: int) -> float:
+def ours(gjcheck: str, file: Path, runs: int, *flags: str) -> float:
     """The test error in percent."""
     words = [gjcheck, "oavi", "classify", str(file), "--label", "last", "--runs", str(runs), "--json"]
-    return float(json.loads(subprocess.check_output(words))["test_error_percent"])
+    return float(json.loads(subprocess.check_output([*words, *flags]))["test_error_percent"])
 
 
 def theirs(classifier: object, runs: int) -> float:
@@ -54,7 +54,10 @@ def main(gjcheck: str = "target/release/gjcheck", runs: str = "10") -> None:
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "digits.csv")
         np.savetxt(file, np.column_stack(load_digits(return_X_y=True)), fmt="%d", delimiter=",")
-        measure("gjcheck", partial(ours, gjcheck, file, int(runs)))
+        measure("gjcheck, psi and C cross-validated", partial(ours, gjcheck, file, int(runs)))
+        measure(
+            "gjcheck, psi = 0.05, C = 1", partial(ours, gjcheck, file, int(runs), "--psi=0.05", "--cost=1")
+        )
     search = GridSearchCV(LinearSVC(), {"C": [0.1, 1, 10]}, cv=3)
     measure("LinearSVC, C cross-validated", partial(theirs, search, int(runs)))
     measure("LinearSVC, C = 1", partial(theirs, LinearSVC(), int(runs)))

@@ -92,3 +92,5 @@ def test_a_worker_is_lost_midway(client, tmp_path):
     assert (tmp_path / "died").exists()
     assert there.model_ == OAVI(psi=0.0005).fit(spread).model_
     assert there.terms_ == OAVI(psi=0.0005).fit(points).terms_
+    # The cluster cannot close while it is starting the worker's replacement.
+    client.wait_for_workers(2, timeout=120)

@@ -24,6 +24,9 @@ const PARAMETER_POINTS: usize = 36;
 /// The steps of a search for a shattered set.
 const EFFORT: u64 = 60_000;
 
+/// B(s), where there is one, and the dimension.
+type Bound = (Option<Patterns>, Natural);
+
 fn stop(fault: &Fault, program: &SizedProgram) -> Stop {
     match fault.cause {
         Cause::DivisionByZero => Stop::DivisionByZero,
@@ -133,11 +136,8 @@ pub fn within_the_theorem(case: &mut Case) -> Verdict {
     })
 }
 
-/// `bound` gives B(s) and the dimension. A program without them is counted apart.
-fn within_the_bound(
-    case: &mut Case,
-    bound: fn(&SizedProgram) -> Option<(Option<Patterns>, Natural)>,
-) -> Verdict {
+/// A program without a bound is counted apart.
+fn within_the_bound(case: &mut Case, bound: fn(&SizedProgram) -> Option<Bound>) -> Verdict {
     let drawn = Levelled::drawn(&mut case.draw);
     let (instances, seed) = (case.draw.between(1, 6), case.draw.below(256) as u64);
     case.show("program", || drawn.text().into());

@@ -12,8 +12,8 @@ pub enum Defeat {
     /// Something of a variable grows from pass to pass in a way that no rule bounds.
     Growth {
         of: &'static str,
-        variable: Quote,
-        repeat: Quote,
+        variable: Box<Quote>,
+        repeat: Box<Quote>,
     },
     /// A value that serves as an integer has no range.
     Range(Quote),
@@ -77,7 +77,11 @@ impl Defeat {
 
     fn growth(of: &'static str, variable: NodeId, repeat: LoopId, measures: &Measures) -> Self {
         let graph = measures.graph;
-        Self::Growth { of, variable: graph.quote(variable), repeat: graph.quote(graph[repeat].pass) }
+        Self::Growth {
+            of,
+            variable: graph.quote(variable).into(),
+            repeat: graph.quote(graph[repeat].pass).into(),
+        }
     }
 
     pub fn refusal(self, source: &Source) -> Refusal {

@@ -29,6 +29,4 @@ pub use functions::{Calls, Formula, Rewrite};
 pub use numbers::Numbers;
 pub use proof::{Proof, Request, prove};
 pub use size::{Letter, Size, Sizes, Term};
-pub use theorem::{
-    ClaimForAllSizes, CountedTest, CutValue, Lemma, NamedLoop, NewParameter, Quote, Round, Theorem, ValueRule,
-};
+pub use theorem::{CountedTest, CutValue, Lemma, NamedLoop, NewParameter, Quote, Round, Theorem, ValueRule};

@@ -91,12 +91,12 @@ impl Written {
         Self { text, binding: Binding::Sum }
     }
 
-    fn to_the(self, exponent: &Self, notation: &dyn Notation) -> Self {
+    fn power(self, exponent: &Self, notation: &dyn Notation) -> Self {
         Self { text: notation.power(&self.within(Binding::Tight), exponent), binding: Binding::Product }
     }
 
     pub(super) fn raised(self, exponent: &Natural, notation: &dyn Notation) -> Self {
-        if *exponent == 1 { self } else { self.to_the(&Self::tight(exponent.to_string()), notation) }
+        if *exponent == 1 { self } else { self.power(&Self::tight(exponent.to_string()), notation) }
     }
 
     /// As a function's argument: ` n`, or `(n + 1)`.
@@ -156,7 +156,7 @@ impl Term {
         let raised = |(letter, exponent): &(Letter, u32)| match letter {
             Letter::Power(base, inner) => {
                 let exponent = inner.times(&Natural::from(*exponent).into());
-                base.readable(notation).to_the(&exponent.readable(notation), notation)
+                base.readable(notation).power(&exponent.readable(notation), notation)
             }
             _ => letter.readable(notation).raised(&(*exponent).into(), notation),
         };
@@ -173,7 +173,7 @@ impl Letter {
             Self::BinomSum(n, k) => {
                 Written::tight(notation.binom_sum(&n.readable(notation).text, &k.readable(notation).text))
             }
-            Self::Power(a, b) => a.readable(notation).to_the(&b.readable(notation), notation),
+            Self::Power(a, b) => a.readable(notation).power(&b.readable(notation), notation),
             Self::Unknown(_) => Written::tight(notation.name("X")),
         }
     }

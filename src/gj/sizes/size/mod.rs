@@ -5,7 +5,7 @@
 mod print;
 mod value;
 
-pub use value::{MAX_BITS, Probe, Sizes, rough_log2};
+pub use value::{Probe, Sizes, rough_log2};
 
 use crate::numeric::Natural;
 use malachite::base::num::logic::traits::SignificantBits;

@@ -7,7 +7,7 @@ use malachite::base::num::logic::traits::SignificantBits;
 use std::collections::BTreeMap;
 
 /// No longer number is worked out.
-pub const MAX_BITS: u64 = 1_000_000;
+const MAX_BITS: u64 = 1_000_000;
 /// The most bit operations that one sum of binomial coefficients may take.
 const MAX_BINOM_WORK: u64 = 1 << 33;
 /// Rough values are cut off at 2 to this power, so that towers stay finite.

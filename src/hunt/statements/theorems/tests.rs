@@ -95,6 +95,15 @@ fn every_way_to_keep_a_choice_is_paid_for() {
     ]);
 }
 
+#[test]
+fn each_pass_of_a_split_loop_is_a_round() {
+    let layers = format!(
+        "{HEAD}let v = w\nfor layer in 0..n {{\nlet total = sum(v)\nfor i in 0..n {{\nv[i] = abs(v[i] * x - total)\n}}\n}}\nreturn true"
+    );
+    assert!(proof_of(&layers).theorem.has_rounds());
+    assert!(reached(&layers, 3, 20)[0] > 9);
+}
+
 const KADANE: &str =
     "let s = 0\nlet best = 0\nfor i in 0..n {\ns = max(s + w[i], 0)\nbest = max(best, s)\n}\nreturn best";
 

@@ -111,9 +111,11 @@ impl Builder<'_> {
     fn ties(&mut self, centre: &Centre, size: usize) -> Result<Vec<Tie>> {
         let (mut ties, mut span) = (Vec::new(), Vec::new());
         let (mut misses, mut idle_draws) = (FxHashMap::<Vec<Ordering>, u32>::default(), 0);
+        // At the origin all inputs share one path, and those between known ones would only use up its misses.
+        let is_origin = centre.moved.iter().all(|&place| *centre.point[place] == 0);
         while span.len() < size && idle_draws < MOST_IDLE_DRAWS && self.has_time() {
             idle_draws += 1;
-            let inputs = self.drawn_near(&ties);
+            let inputs = self.drawn_near(if is_origin { &[] } else { &ties });
             let Some(loss) = self.runner.loss(&centre.point, &inputs)? else { continue };
             let path = self.runner.tests.iter().map(|test| test.order).collect();
             let misses = misses.entry(path).or_default();

@@ -30,18 +30,6 @@ pub struct Chain {
     pub roots: BigUint,
 }
 
-impl Chain {
-    /// Rule: measures that serve an instance of either kind. The pattern count rises with each.
-    pub fn covering(&self, other: &Self) -> Self {
-        Self {
-            cuts: (&self.cuts).max(&other.cuts).clone(),
-            degree: (&self.degree).max(&other.degree).clone(),
-            exponentials: (&self.exponentials).max(&other.exponentials).clone(),
-            roots: (&self.roots).max(&other.roots).clone(),
-        }
-    }
-}
-
 impl Patterns {
     /// Rule (formula B): with one parameter, and cuts that have at most this many zeros on one instance, with
     /// multiplicity, B(s) = 1 + s · `zeros`. That is also the count for one polynomial of that degree.

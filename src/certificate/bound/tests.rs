@@ -55,7 +55,8 @@ fn assert_counted(body: &str, formula: Formula, parameters: u64, cuts: &[(u8, u8
 
 #[test]
 fn a_root_multiplies_a_degree_by_its_sheets_and_adds_a_guard() {
-    let table: [(&str, u64, &[(u8, u8)]); 11] = [
+    type DegreesAndCounts = &'static [(u8, u8)];
+    let table: [(&str, u64, DegreesAndCounts); 11] = [
         ("return sqrt(x + a) + x >= b", 1, &[(2, 1), (1, 1)]),
         ("return root(x + a, 3) + x >= b", 1, &[(3, 1), (1, 1)]),
         ("return sqrt(x + a) + sqrt(y + b) >= c", 2, &[(2, 1), (1, 2)]),

@@ -24,19 +24,6 @@ pub struct Chain {
     pub roots: Natural,
 }
 
-impl Chain {
-    /// The least measures that serve an instance of either kind.
-    pub fn covering(&self, other: &Self) -> Self {
-        let larger = |measure: fn(&Self) -> &Natural| measure(self).max(measure(other)).clone();
-        Self {
-            cuts: larger(|chain| &chain.cuts),
-            degree: larger(|chain| &chain.degree),
-            exponentials: larger(|chain| &chain.exponentials),
-            roots: larger(|chain| &chain.roots),
-        }
-    }
-}
-
 impl Patterns {
     /// Formula B, 1 + s · `zeros`. There is one parameter, and the cuts of an instance have at most this many
     /// zeros together, with multiplicity.

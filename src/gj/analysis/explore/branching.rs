@@ -110,7 +110,7 @@ impl<'p> Explorer<'p> {
         let (symbolic, site) = (&mut self.evaluator.arithmetic, self.evaluator.site);
         let difference = symbolic.combine(Op::Compare, left, right)?;
         symbolic.count(difference, site, true);
-        let is_step = !site.assuming && !(symbolic.is_known(left) && symbolic.is_known(right));
+        let is_step = !(site.assuming || (symbolic.is_known(left) && symbolic.is_known(right)));
         let State { locals, path } = state;
         let reads = self.note_test(difference, &path)?;
         self.control |= reads;

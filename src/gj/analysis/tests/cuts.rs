@@ -3,7 +3,8 @@ use crate::gj::bounds::Cuts;
 
 #[test]
 fn each_cut_has_its_own_degree() {
-    let table: [(&str, u64, &[(u8, u8)]); 11] = [
+    type DegreesAndCounts = &'static [(u8, u8)];
+    let table: [(&str, u64, DegreesAndCounts); 11] = [
         ("return x >= a", 1, &[(1, 1)]),
         ("return x >= a and a - x > 0", 1, &[(1, 1)]),
         ("return x >= a and x <= a", 1, &[(1, 2)]),

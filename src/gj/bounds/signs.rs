@@ -1,6 +1,7 @@
 //! Counts sign patterns (Basu, Pollack and Roy, 2005), and bounds the pseudo-dimension by them.
 
-use super::{Accuracy, Cuts, Patterns, Samples};
+#[cfg(test)]
+use super::{Cuts, Patterns};
 use crate::numeric::logarithm::{Enclosure, ln, ln_binomial, ln_factorial, ln_power_of_2, ln_rational};
 use crate::numeric::{Natural, Rational};
 use malachite::base::num::arithmetic::traits::{DivExact, Pow, PowerOf2};
@@ -21,16 +22,9 @@ pub struct Complexity {
 
 impl Complexity {
     /// Two cuts decide a sign. This is never the worse bound.
+    #[cfg(test)]
     pub fn by_cuts(&self) -> Patterns {
         Patterns::of(self.parameters, Cuts::of(self.degree.clone(), &self.polynomials << 1u8))
-    }
-
-    pub fn samples(&self, accuracy: &Accuracy) -> Samples {
-        self.by_cuts().samples(accuracy)
-    }
-
-    pub fn excess_risk(&self, samples: &Natural, accuracy: &Accuracy) -> f64 {
-        self.by_cuts().excess_risk(samples, accuracy)
     }
 
     fn is_constant(&self) -> bool {

@@ -245,7 +245,9 @@ impl<'p> Walk<'p> {
     ) -> Reads {
         match condition {
             Condition::Test(test) => {
+                let line = frame.line;
                 let guards = self.block(&test.setup, frame, around, guards.clone()).unwrap_or_default();
+                frame.line = line;
                 let sides = [&test.left].into_iter().chain(test.against.as_ref().map(|(_, right)| right));
                 sides.fold(Reads::default(), |reads, side| {
                     reads | self.value(side, frame.site(around, &guards)).reads

@@ -31,6 +31,11 @@ fn a_tie_is_listed() {
         ("let d = x - w\nif d > -1 { return 1 / d }\nreturn 0", 4),
         ("fn f(a) {\nreturn a^(-1) }\nreturn f(x - w)", 4),
         ("return sum(csanky_inverse([[w, x], [x, w]]))", 3),
+        ("if x > 5 {\nlet a = 1\n} else if 1 / (x - w) > 0 { return 1 }\nreturn 0", 5),
+        ("return 1 +\n1 / (x - w)", 4),
+        ("assume w >\nabs(x)\nreturn 0", 3),
+        ("return 1 / (root(w, 1) + x^2 + 1)", 3),
+        ("let k = argmin(y)\nreturn w^(k / 2)", 4),
         ("let s = 0\nfor i in 0..n {\ns += 1 / v[i]\nif y[i] > 0 { break } }\nreturn s", 5),
     ] {
         assert_eq!(lines(text), [vec![line], vec![]], "{text}");
@@ -54,6 +59,7 @@ fn a_guarded_divisor_is_not() {
 fn a_divisor_of_one_kind_ties_nothing() {
     assert_eq!(lines("let a = x / w\nreturn a / x"), [vec![], vec![3, 4]]);
     assert_eq!(lines("return 1 / x^(2 * w) > 3"), [vec![], vec![3]]);
+    assert_eq!(lines("return 1 / w^x > 3"), [vec![], vec![3]]);
     assert_eq!(
         lines("let s = x * v\nfor i in 0..rows(s) { s[i] = s[i] / v[i] }\nreturn sum(s)"),
         [vec![], vec![4]]

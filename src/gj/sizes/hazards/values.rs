@@ -79,18 +79,18 @@ pub struct Known {
     signs: Signs,
     /// As an exponent, it may need a positive base.
     may_be_fraction: bool,
-    /// A parameter surely flows into it. As an exponent, it then does need one.
-    is_learned: bool,
+    /// A parameter, or an input that may be any real, surely flows into it. As an exponent, it then does need one.
+    is_never_known: bool,
 }
 
 impl Known {
-    pub const NOTHING_YET: Self = Self { is_learned: true, ..Self::free(Signs::NONE) };
+    pub const NOTHING_YET: Self = Self { is_never_known: true, ..Self::free(Signs::NONE) };
     pub const ANY_INTEGER: Self = Self::free(Signs::ANY);
     pub const ANY_NUMBER: Self = Self { may_be_fraction: true, ..Self::ANY_INTEGER };
 
     const fn free(signs: Signs) -> Self {
         let nothing = Reads { parameters: false, inputs: false };
-        Self { reads: nothing, shape: nothing, signs, may_be_fraction: false, is_learned: false }
+        Self { reads: nothing, shape: nothing, signs, may_be_fraction: false, is_never_known: false }
     }
 
     fn of(number: &Rational) -> Self {
@@ -103,7 +103,7 @@ impl Known {
             shape: self.shape | other.shape,
             signs: self.signs.or(other.signs),
             may_be_fraction: self.may_be_fraction || other.may_be_fraction,
-            is_learned: self.is_learned && other.is_learned,
+            is_never_known: self.is_never_known && other.is_never_known,
         }
     }
 
@@ -137,6 +137,7 @@ pub struct Site<'s, 'p> {
 
 impl Walk<'_> {
     pub(super) fn value(&mut self, expr: &Expr, site: Site) -> Known {
+        let site = if expr.span.in_library { site } else { Site { line: expr.span.line, ..site } };
         let known = match &expr.kind {
             ExprKind::Number(number) => Known::of(number),
             ExprKind::Boolean(_) => Known::ANY_NUMBER,
@@ -176,11 +177,11 @@ impl Walk<'_> {
 
     fn global(&self, index: usize) -> Known {
         match (&self.program.globals[index].kind, &self.constants[index]) {
-            (GlobalKind::Variable { role, .. }, _) => {
-                let is_learned = *role == Role::Parameter;
+            (GlobalKind::Variable { role, domain, .. }, _) => {
+                let is_parameter = *role == Role::Parameter;
                 Known {
-                    reads: Reads { parameters: is_learned, inputs: !is_learned },
-                    is_learned,
+                    reads: Reads { parameters: is_parameter, inputs: !is_parameter },
+                    is_never_known: is_parameter || domain.is_empty(),
                     ..Known::ANY_NUMBER
                 }
             }
@@ -222,13 +223,14 @@ impl Walk<'_> {
                     self.divides_by_zero_if(b.zero, right.reads, site);
                     if a.negative || b.negative { Signs::ANY } else { Signs::NOT_NEGATIVE }
                 }
-                Operator::Power if right.is_learned => {
+                Operator::Power if right.is_never_known => {
                     self.leaves_domain_if(a.zero || a.negative, left.reads, site);
                     Signs::POSITIVE
                 }
                 Operator::Power => {
                     self.divides_by_zero_if(a.zero && b.negative, reads, site);
-                    self.leaves_domain_if(right.may_be_fraction && (a.zero || a.negative), left.reads, site);
+                    // What picks the exponent decides whether the base must be positive.
+                    self.leaves_domain_if(right.may_be_fraction && (a.zero || a.negative), reads, site);
                     let is_even =
                         self.constant(next).is_some_and(|exponent| *(exponent >> 1u8).denominator_ref() == 1);
                     Signs { negative: a.negative && !is_even, zero: a.zero, positive: true }
@@ -239,7 +241,7 @@ impl Walk<'_> {
             Known {
                 signs,
                 may_be_fraction: divides || both.may_be_fraction,
-                is_learned: left.is_learned || right.is_learned,
+                is_never_known: left.is_never_known || right.is_never_known,
                 ..both
             }
         })
@@ -261,7 +263,11 @@ impl Walk<'_> {
             Builtin::Eigenvalue => Signs::ANY,
             Builtin::Sqrt | Builtin::Root => {
                 self.leaves_domain_if(given.signs.negative, given.reads, site);
-                Signs { negative: false, ..given.signs }
+                // The first root is the number itself, of either sign.
+                let may_be_first = arguments
+                    .get(1)
+                    .is_some_and(|index| self.constant(index).is_none_or(|index| *index == 1));
+                Signs { negative: given.signs.negative && may_be_first, ..given.signs }
             }
             Builtin::Log => {
                 self.leaves_domain_if(given.signs.negative || given.signs.zero, given.reads, site);

@@ -7,6 +7,7 @@ use super::theorem::{ClaimForAllSizes, Theorem};
 use crate::gj::lang::syntax::{Claim, Expr, ExprKind, File};
 use crate::gj::lang::{Measure, Operator};
 use crate::numeric::{Natural, Rational};
+use rustc_hash::FxHashSet;
 
 /// Whether the count for one instance is one for all together, with the inputs left as letters. It is, unless
 /// an input steers what a counted test compares, or is counted by its value.
@@ -20,7 +21,7 @@ pub fn counts_all_instances(graph: &Graph, flows: &Flows, evidence: &Evidence) -
             }
             Op::Index => graph[id].operands[1..].to_vec(),
             Op::Store => graph[id].operands[2..].to_vec(),
-            Op::Power => graph[id].operands[1..].to_vec(),
+            Op::Power | Op::Root | Op::Eigenvalue => graph[id].operands[1..].to_vec(),
             Op::Rows | Op::Cols => Vec::new(),
             _ if graph[id].inflows().is_empty() => graph[id].operands.clone(),
             _ => Vec::new(),
@@ -28,7 +29,11 @@ pub fn counts_all_instances(graph: &Graph, flows: &Flows, evidence: &Evidence) -
     };
     let tests = graph.ids().filter(|&id| flows.is_counted(&graph[id]));
     let deciding = closure(tests, |id| [graph[id].operands.clone(), controls(id)].concat());
-    let is_steered = deciding.iter().flat_map(|&id| controls(id)).any(|control| from_input[control.0]);
+    // `rows(zeros(k))` is the node of k, but a run has a number there, and not the letter.
+    let sizes: FxHashSet<NodeId> = graph.ids().flat_map(|id| graph.sizes_of(id)).collect();
+    let used_sizes = deciding.iter().copied().filter(|id| sizes.contains(id));
+    let is_steered =
+        deciding.iter().flat_map(|&id| controls(id)).chain(used_sizes).any(|control| from_input[control.0]);
     let has_whole_input = deciding.iter().any(|&id| from_input[id.0] && flows.is_integer(id));
     !(is_steered || has_whole_input && evidence.counts_integers_by_value())
 }

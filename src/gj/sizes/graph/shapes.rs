@@ -24,6 +24,11 @@ impl Extent {
 }
 
 impl Graph {
+    /// The nodes that `rows` and `cols` of it stand for, where they are no nodes of their own.
+    pub fn sizes_of(&self, id: NodeId) -> impl Iterator<Item = NodeId> + use<> {
+        self[id].shape.into_iter().filter(|extent| matches!(extent, Extent::Value(_))).map(Extent::node)
+    }
+
     pub(super) fn shape_of_new(&self, id: NodeId, op: &Op, operands: &[NodeId]) -> Shape {
         let own = [Extent::RowsOf(id), Extent::ColsOf(id)];
         let of = |at: usize| self[operands[at]].shape;

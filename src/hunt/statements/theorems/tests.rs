@@ -330,4 +330,10 @@ fn a_claim_on_all_instances_needs_a_count_of_all_instances() {
     );
     let by_value = "for i in 0..n {\nfor j in 0..n {\nif x > a[i, j] { return true }\n}\n}\nreturn false";
     assert_eq!(proved("input a[n, n] in {0, 1}", by_value), [false, true]);
+    for picked in ["root(a[0, 0], k)", "eigenvalue(a, k)", "rows(zeros(k))", "cols(a[.., 0..k + 1])"] {
+        let body = format!("return x * {picked} > 1");
+        assert_eq!(proved("input a[n, n], k in {1, 2, 3, 4}", &body), [false, true], "{picked}");
+    }
+    let unsteered = "return x * root(a[0, 0], 3) * rows(a) > k";
+    assert_eq!(proved("input a[n, n], k in {1, 2, 3, 4}", unsteered), [true, true]);
 }

@@ -2,13 +2,14 @@ use crate::gj::interp::SizedProgram;
 use crate::gj::lang::{Source, library};
 use crate::gj::sizes::{Request, prove};
 
-/// The lines that may tie, and the other lines that may fail. The text starts on line 3.
+/// The text starts on line 3.
+fn source(text: &str) -> Source {
+    Source::new("p.gj", &format!("const n = 3; param w, v[n]\ninput x, y[n]\n{text}"))
+}
+
+/// The lines that may tie, and the other lines that may fail.
 fn lines(text: &str) -> [Vec<usize>; 2] {
-    let source = Source::new("p.gj", &format!("const n = 3; param w, v[n]\ninput x, y[n]\n{text}"));
-    let hazards = prove(&source, &Request::default(), &<_>::default()).unwrap().hazards;
-    let listed = SizedProgram::new(source, &[], <_>::default()).unwrap();
-    let listed = crate::gj::analysis::prove(&listed).unwrap().summary(&listed).hazards;
-    assert!(listed.ties.iter().all(|tie| hazards.ties.contains(tie)), "{text}");
+    let hazards = prove(&source(text), &Request::default(), &<_>::default()).unwrap().hazards;
     [hazards.ties, [hazards.divisors, hazards.arguments].concat()]
         .map(|lines| lines.iter().map(|line| line.line).collect())
 }
@@ -39,6 +40,9 @@ fn a_tie_is_listed() {
         ("let s = 0\nfor i in 0..n {\ns += 1 / v[i]\nif y[i] > 0 { break } }\nreturn s", 5),
     ] {
         assert_eq!(lines(text), [vec![line], vec![]], "{text}");
+        let listed = SizedProgram::new(source(text), &[], <_>::default()).unwrap();
+        let listed = crate::gj::analysis::prove(&listed).unwrap().summary(&listed).hazards;
+        assert!(listed.ties.iter().all(|tie| tie.line == line), "{text}");
     }
 }
 

@@ -27,6 +27,8 @@ fn every_command_has_the_keys_of_its_snapshot() {
     let inner: String = (0..30).map(|at| format!("0.{at:02},0,1\n")).collect();
     scratch.write("points.csv", &(circle(30, ",0") + &inner)).write("new.csv", &circle(3, ""));
     scratch.write("p.gj", "const t = 2\nparam w\ninput x[t]\nclaim degree <= 1\nclaim predicates <= t\nreturn w > x[0] and w > x[1]");
+    scratch.write("big.gj", "param w[10^9]\nreturn w[0] > 0").write("lemma.gj", "input x\nreturn x^2 >= 0");
+    scratch.write("circle.csv", &circle(200, "")).write("w.json", r#"{"w": 1}"#);
     scratch.write("values.json", r#"{"w": 1, "x": [0, 2]}"#);
     scratch.write("data.jsonl", &(0..20).map(|at| format!("{{\"x\": [{at}, 3]}}\n")).collect::<String>());
     let mut commands = BTreeSet::new();

@@ -105,3 +105,9 @@ fn a_claim_that_no_formula_meets_stays_open_where_there_is_no_listing() {
     let report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
     assert_eq!([&report["claims"][0]["verdict"], &report["claims"][1]["verdict"]], ["proved", "open"]);
 }
+
+#[test]
+fn the_stored_theorem_with_exponentials_stays_valid() {
+    let stored = include_str!("../stored/theorem-v2-calls.json");
+    assert_eq!(Scratch::new().write("c.json", stored).json("verify c.json")["kind"], "theorem");
+}

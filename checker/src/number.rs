@@ -121,11 +121,6 @@ pub fn compare(a: &BigRational, b: &BigRational) -> Ordering {
     (a.numer() * b.denom()).cmp(&(b.numer() * a.denom()))
 }
 
-/// The signs of a − b at which a comparison holds: bits 0, 1 and 2 are negative, zero and positive.
-pub fn true_signs(comparison: &str) -> Option<u8> {
-    (1..).zip(["<", "==", "<=", ">", "!=", ">="]).find(|known| known.1 == comparison).map(|known| known.0)
-}
-
 /// A number's length in machine words.
 pub fn words(number: &BigInt) -> f64 {
     (1 + number.bits() / 64) as f64

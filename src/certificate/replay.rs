@@ -89,7 +89,7 @@ pub fn replay(
 /// A sentence for each line at which a run may fail to finish.
 fn failing_lines(proof: &Proof, program: &SizedProgram) -> Vec<String> {
     // Each field is named, since a kind of line that was missed here would lose its hypothesis.
-    let Hazards { ties, divisors, arguments, zero_divisions: _ } = proof.summary(program).hazards;
+    let Hazards { ties, divisors, arguments, indices: _, zero_divisions: _ } = proof.summary(program).hazards;
     let told = |(lines, doubt): (Vec<SourceLine>, &'static str)| {
         lines.into_iter().map(move |SourceLine { line, text }| format!("line {line} {doubt}: {text}"))
     };

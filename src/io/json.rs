@@ -1,17 +1,12 @@
 //! How numbers, matrices and a program's values are spelt in JSON, and from that on one line.
 
 use crate::gj::interp::{Declaration, SizedProgram, Value};
-use crate::numeric::{Matrix, Natural, Rational};
+use crate::numeric::{Matrix, Rational};
 use serde_json::Value as Json;
 
 /// An exact number is a string, such as `"3/4"`.
 pub fn exact(x: &Rational) -> Json {
     Json::String(x.to_string())
-}
-
-/// A count or a degree is a JSON integer of any size.
-pub fn count(n: &Natural) -> Json {
-    n.to_string().parse().map_or(Json::Null, Json::Number)
 }
 
 /// A matrix is a list of rows.

@@ -80,7 +80,13 @@ pub fn finishing(hazards: &Hazards) -> Vec<Sentence> {
             "leaves no function's domain, for any instance or any parameter value that may be learned"
         ]
     });
-    ties.chain(divisors).chain(arguments).collect()
+    let indices = hazards.indices.iter().map(|line| {
+        sentence![
+            quoted(line),
+            "has its indices in range, for any instance or any parameter value that may be learned"
+        ]
+    });
+    ties.chain(divisors).chain(arguments).chain(indices).collect()
 }
 
 /// A program's dimension and sample counts, each with the hypotheses that it needs.

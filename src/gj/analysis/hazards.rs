@@ -30,6 +30,8 @@ pub struct Hazards {
     pub divisors: Vec<SourceLine>,
     /// Other lines with an argument that may be outside its function's domain.
     pub arguments: Vec<SourceLine>,
+    /// Other lines with an index that the parameters choose. A listing has none, as it checks every index.
+    pub indices: Vec<SourceLine>,
     /// Where some path divides by a value that is always 0, or always leaves a function's domain.
     pub zero_divisions: Vec<Remark>,
 }
@@ -146,6 +148,7 @@ impl HazardLog {
             Remark { reason: reason.into(), ..fault.to_error(source).remark().clone() }
         };
         Hazards {
+            indices: Vec::new(),
             ties: ties.iter().map(quoted).collect(),
             divisors: divisors.difference(&ties).map(quoted).collect(),
             arguments: arguments.difference(&ties).map(quoted).collect(),

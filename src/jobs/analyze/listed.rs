@@ -10,7 +10,7 @@ use crate::hooks::Hooks;
 use crate::jobs::prove::Proved;
 use crate::jobs::{Outcome, Status};
 use crate::numeric::logarithm::Enclosure;
-use crate::numeric::{Rational, to_float};
+use crate::numeric::to_float;
 use crate::refusal::{Remark, Result, message, setting};
 use serde::Serialize;
 

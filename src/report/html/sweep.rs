@@ -152,7 +152,7 @@ fn charts(sweep: &Sweep, axis: usize) -> Markup {
     };
     let dimensions = vec![
         series("classic O(nT)", RED, &|row| row.summary().classic_pdim_upper().unwrap_or_default()),
-        series("refined O(n log ΔP)", BLUE, &dimension),
+        series("proved bound", BLUE, &dimension),
         series("lower bound", GREEN, &|row| {
             bounds_of(row).and_then(|bounds| bounds.lower).map_or(0, |family| family.count).into()
         }),

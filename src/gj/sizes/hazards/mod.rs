@@ -26,6 +26,7 @@ enum Hazard {
     Tie,
     Divisor,
     Argument,
+    Index,
 }
 
 /// One call of a function.
@@ -71,6 +72,7 @@ pub fn hazards(program: &Program, constants: &[Option<Rational>]) -> Hazards {
         ties: quoted(Hazard::Tie),
         divisors: quoted(Hazard::Divisor),
         arguments: quoted(Hazard::Argument),
+        indices: quoted(Hazard::Index),
         ..Hazards::default()
     }
 }
@@ -216,11 +218,8 @@ impl<'p> Walk<'p> {
             [&repeat.first, &repeat.second].map(|end| self.value(end, frame.site(around, &guards)));
         let counter =
             if repeat.over_subsets { Known::ANY_INTEGER.chosen_by(first.reads) } else { first.or_above() };
-        let counter = if repeat.over_subsets {
-            counter.shaped_by(second.reads)
-        } else {
-            counter.chosen_by(second.reads)
-        };
+        let counter =
+            if repeat.over_subsets { counter.sized_by(second) } else { counter.chosen_by(second.reads) };
         frame.slots[repeat.variable] = frame.slots[repeat.variable].or(counter);
         guards.forget_changed_by(repeat);
         let jumped = frame.jumped;

@@ -51,6 +51,7 @@ fn a_guarded_divisor_is_not() {
     for text in [
         "assume w > 0 and x > 1\nif w == x { return false }\nreturn 1 / (w - x) >= 1 / (x + w)",
         "return log(1 + exp(w * x)) / sqrt(1 + x^2) > sigmoid(w)",
+        "return log(sum(exp(w * y))) + softmax(w * y)[0] / rows(y)",
         "return x / (1 + w^2 + sumsq(v - y)) / (n - 1)",
         "let s = 0\nfor i in 1..n { if v[i] - y[i] != 0 { s += 1 / (v[i] - y[i]) / i } }\nreturn s",
         "let M = [[w, x], [x, w]]\nif det(M) == 0 { return 0 }\nreturn sum(inverse(M) + pinv(M))",
@@ -75,4 +76,16 @@ fn the_sketches_finish_everywhere() {
     let proof =
         prove(&library::entry("scw_spectral").unwrap().source(), &Request::default(), &<_>::default());
     assert_eq!(proof.unwrap().hazards.ties, []);
+}
+
+#[test]
+fn a_sum_of_no_terms_is_zero() {
+    assert_eq!(lines("return log(sum(exp(w * y[1..1])))"), [vec![3], vec![]]);
+}
+
+#[test]
+fn an_index_that_the_parameters_choose_is_listed() {
+    let indices = |text| prove(&source(text), &Request::default(), &<_>::default()).unwrap().hazards.indices;
+    assert_eq!(indices("let k = argmin(v - y)\nreturn y[k + 1] > x")[0].line, 4);
+    assert_eq!(indices("return sort(v - y)[0] > x"), []);
 }

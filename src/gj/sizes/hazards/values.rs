@@ -3,7 +3,7 @@
 use super::guards::{Guards, places};
 use super::{Hazard, Walk};
 use crate::gj::graph::Reads;
-use crate::gj::lang::program::{Expr, ExprKind, GlobalKind, Index};
+use crate::gj::lang::program::{Expr, ExprKind, Function, GlobalKind, Index, Statement, StatementKind};
 use crate::gj::lang::{Builtin, Operator, Role};
 use crate::numeric::Rational;
 use std::cmp::Ordering;
@@ -76,6 +76,7 @@ pub struct Known {
     pub reads: Reads,
     /// What decides its rows and columns.
     shape: Reads,
+    may_be_empty: bool,
     signs: Signs,
     /// As an exponent, it may need a positive base.
     may_be_fraction: bool,
@@ -90,7 +91,14 @@ impl Known {
 
     const fn free(signs: Signs) -> Self {
         let nothing = Reads { parameters: false, inputs: false };
-        Self { reads: nothing, shape: nothing, signs, may_be_fraction: false, is_never_known: false }
+        Self {
+            reads: nothing,
+            shape: nothing,
+            may_be_empty: false,
+            signs,
+            may_be_fraction: false,
+            is_never_known: false,
+        }
     }
 
     fn of(number: &Rational) -> Self {
@@ -101,6 +109,7 @@ impl Known {
         Self {
             reads: self.reads | other.reads,
             shape: self.shape | other.shape,
+            may_be_empty: self.may_be_empty || other.may_be_empty,
             signs: self.signs.or(other.signs),
             may_be_fraction: self.may_be_fraction || other.may_be_fraction,
             is_never_known: self.is_never_known && other.is_never_known,
@@ -117,6 +126,11 @@ impl Known {
 
     pub fn shaped_by(self, control: Reads) -> Self {
         Self { shape: self.shape | control, ..self.chosen_by(control) }
+    }
+
+    /// As a matrix whose rows and columns are `size`.
+    pub fn sized_by(self, size: Self) -> Self {
+        Self { may_be_empty: self.may_be_empty || size.signs.zero, ..self.shaped_by(size.reads) }
     }
 
     /// As entries that are written into another matrix, which keeps its shape.
@@ -146,6 +160,7 @@ impl Walk<'_> {
             ExprKind::Layer { array, index, .. } => {
                 self.global(*array).chosen_by(self.value(index, site).reads)
             }
+            ExprKind::List(items) if items.is_empty() => Known::ANY_NUMBER.sized_by(Known::ANY_INTEGER),
             ExprKind::List(items) => self.any_of(items, site),
             ExprKind::Negate(inner) => {
                 let inner = self.value(inner, site);
@@ -155,7 +170,8 @@ impl Walk<'_> {
             ExprKind::Builtin(builtin, arguments) => self.builtin(*builtin, arguments, site),
             ExprKind::Index(matrix, indices) => {
                 let places = self.places(indices, site);
-                self.value(matrix, site).chosen_by(places.reads).shaped_by(places.shape)
+                let picked = self.value(matrix, site).chosen_by(places.reads).shaped_by(places.shape);
+                Known { may_be_empty: picked.may_be_empty || places.may_be_empty, ..picked }
             }
         };
         let exactly = self.difference_of_constants(expr).unwrap_or(Signs::ANY);
@@ -167,7 +183,15 @@ impl Walk<'_> {
         indices.iter().fold(Known::NOTHING_YET, |all, index| {
             let ends = places(std::slice::from_ref(index)).map(|place| self.value(place, site));
             let picked = ends.fold(Known::NOTHING_YET, Known::or);
-            all.or(if matches!(index, Index::Range(..)) { picked.shaped_by(picked.reads) } else { picked })
+            if picked.reads.parameters
+                && places(std::slice::from_ref(index)).any(|place| !place.span.in_library)
+            {
+                self.lines.insert((site.line, Hazard::Index));
+            }
+            all.or(match index {
+                Index::Range(None, None) | Index::At(_) => picked,
+                Index::Range(..) => picked.sized_by(Known::ANY_INTEGER.chosen_by(picked.reads)),
+            })
         })
     }
 
@@ -177,10 +201,11 @@ impl Walk<'_> {
 
     fn global(&self, index: usize) -> Known {
         match (&self.program.globals[index].kind, &self.constants[index]) {
-            (GlobalKind::Variable { role, domain, .. }, _) => {
+            (GlobalKind::Variable { role, sizes, domain, .. }, _) => {
                 let is_parameter = *role == Role::Parameter;
                 Known {
                     reads: Reads { parameters: is_parameter, inputs: !is_parameter },
+                    may_be_empty: !sizes.iter().all(|size| self.is_a_positive_constant(size)),
                     is_never_known: is_parameter || domain.is_empty(),
                     ..Known::ANY_NUMBER
                 }
@@ -195,6 +220,11 @@ impl Walk<'_> {
             ExprKind::Global(index) => self.constants[*index].as_ref(),
             _ => None,
         }
+    }
+
+    fn is_a_positive_constant(&self, size: &Function) -> bool {
+        let [Statement { kind: StatementKind::Return(value), .. }] = &size.body[..] else { return false };
+        self.constant(value).is_some_and(|size| *size > 0)
     }
 
     /// The sign of a divisor such as `n - 1`.
@@ -250,11 +280,15 @@ impl Walk<'_> {
     fn builtin(&mut self, builtin: Builtin, arguments: &[Expr], site: Site) -> Known {
         let given = self.any_of(arguments, site);
         let signs = match builtin {
-            Builtin::Rows | Builtin::Cols => return Known::free(Signs::NOT_NEGATIVE).chosen_by(given.shape),
-            Builtin::Zeros => return Known::free(Signs::ZERO).shaped_by(given.reads),
-            Builtin::Ones => return Known::free(Signs::POSITIVE).shaped_by(given.reads),
-            Builtin::Identity => return Known::free(Signs::NOT_NEGATIVE).shaped_by(given.reads),
+            Builtin::Rows | Builtin::Cols => {
+                return Known::free(Signs { zero: given.may_be_empty, ..Signs::POSITIVE })
+                    .chosen_by(given.shape);
+            }
+            Builtin::Zeros => return Known::free(Signs::ZERO).sized_by(given),
+            Builtin::Ones => return Known::free(Signs::POSITIVE).sized_by(given),
+            Builtin::Identity => return Known::free(Signs::NOT_NEGATIVE).sized_by(given),
             Builtin::Transpose | Builtin::Stack => given.signs,
+            Builtin::Sum if !given.may_be_empty => given.signs.plus(given.signs),
             Builtin::Sum | Builtin::Trace => given.signs.summed(),
             Builtin::Dot => given.signs.times(given.signs).summed(),
             Builtin::Sumsq => Signs::NOT_NEGATIVE,

@@ -37,8 +37,8 @@ const MEASURES: [(&str, u64, u64, u64); 25] = [
 const IRRATIONAL: [(&str, &str, u64); 7] = [
     ("adam", "A", 28),
     ("gaussian_vote", "B", 5),
-    ("independent_set", "B", 4),
-    ("knapsack", "B", 4),
+    ("independent_set", "A", 4),
+    ("knapsack", "A", 4),
     ("preconditioner", "A", 36),
     ("sigmoid_network", "C", 1225),
     ("temperature", "B", 2),

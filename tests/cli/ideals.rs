@@ -77,7 +77,7 @@ fn verify_tells_valid_from_wrong_from_unreadable() {
     let wrong: Value =
         serde_json::from_slice(&scratch.run("verify c.json --data moved.csv --json", 1).stdout).unwrap();
     assert_eq!(wrong["valid"], false);
-    assert!(wrong["failure"].as_str().unwrap().contains("\"ring\", term"));
+    assert!(wrong["failure"].as_str().unwrap().contains("\"ring\": term"));
     scratch.write("more.csv", &(scratch.read("p.csv") + "0,0,dot\n")).run("verify c.json --data more.csv", 1);
     scratch.refuses("verify c.json", 2, "--data");
     scratch.write("narrow.csv", "1,2\n").refuses("verify c.json --data narrow.csv", 2, "no column 3");
@@ -88,7 +88,7 @@ fn verify_tells_valid_from_wrong_from_unreadable() {
 fn bad_input_names_its_cause_and_loses_nothing() {
     let scratch = shapes();
     for (flags, cause) in [
-        ("", "line 2, column 3: `ring` is not a number; for a column of text, give --label 3"),
+        ("", "line 2, column 3: `ring` is not a number, under `shape`; for a column of text, give --label 3"),
         ("--label kind", "no column `kind`"),
         ("--label 3 --drop 1 --drop height", "no column is left"),
         ("--label 3 --psi -1", "--psi"),

@@ -72,13 +72,17 @@ fn a_loss_outside_its_range_is_warned_of() {
 #[test]
 fn analyze_leads_with_the_lesser_bound() {
     let scratch = Scratch::new();
-    let sum = "let total = 0\nfor i in 0..40 { if y[i] > 0 { total += y[i] } }\nreturn w > total";
-    let report = scratch
-        .write("p.gj", &format!("param w\ninput y[40]\n{}", sum.replace("40", "12")))
-        .json("analyze p.gj");
+    scratch.write("p.gj", "param w\ninput y[6]\nlet total = 0\nfor i in 0..6 { if y[i] > 0 { total += y[i] } }\nreturn w > total");
+    let report = scratch.json("analyze p.gj");
     assert_eq!((&report["source"], &report["per_instance"]["pdim_upper"]), (&json!("analyser"), &json!(1)));
-    let report = scratch.write("p.gj", &format!("param w\ninput y[40]\n{sum}")).json("analyze p.gj");
-    assert_eq!(report["per_instance"]["pdim_upper"], 1);
+    assert!(report["pdim_upper"].as_u64().unwrap() > 1);
+
+    // Its layers' rounds beat one count of all predicates.
+    let (scratch, sizes) = (with_example("deep_relu.gj"), "deep_relu.gj --set h=5 --set H=2");
+    let theorem =
+        scratch.json(&format!("prove {}", sizes.replace("set", "at")))["at"]["pdim_upper"].as_u64().unwrap();
+    let report = scratch.json(&format!("analyze {sizes}"));
+    assert_eq!(report["per_instance"]["pdim_upper"], theorem.min(report["pdim_upper"].as_u64().unwrap()));
 }
 
 #[test]

@@ -92,7 +92,7 @@ fn falling_short_is_undecided_and_misuse_is_refused() {
     scratch
         .write("never.gj", "param w\ninput x\nassume x * x < 0\nreturn w > x")
         .run("shatter never.gj --effort 1", 3);
-    scratch.write("vector.gj", "param w[2]\nreturn w").refuses("shatter vector.gj", 2, "vector.gj:2");
+    scratch.write("vector.gj", "param w[2]\nreturn w").refuses("shatter vector.gj", 2, "vector.gj: line 2");
     scratch.refuses("shatter p.gj --certificate ./p.gj", 2, "overwrite");
     scratch.refuses("shatter p.gj --n 3", 2, "--set");
     scratch.refuses("shatter p.gj --size 40", 3, "--size");

@@ -66,6 +66,13 @@ pub struct Entrywise {
     pub needs_several_entries: bool,
 }
 
+impl Function {
+    /// `name` is quoted, for messages.
+    pub fn bare_name(&self) -> &str {
+        self.name.trim_matches('`')
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Statement {
     pub kind: StatementKind,

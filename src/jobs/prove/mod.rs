@@ -114,7 +114,7 @@ impl Proved {
     pub fn library(&self) -> Vec<String> {
         let is_the_librarys = |function: &&Function| function.body.iter().any(|line| line.span.in_library);
         let called = self.proof.program.functions.iter().filter(is_the_librarys);
-        called.filter_map(|function| library::text_of(&function.name)).collect()
+        called.filter_map(|function| library::text_of(function.bare_name())).collect()
     }
 
     /// The theorem's numbers as one size doubles. Sizes at which it has none are left out.

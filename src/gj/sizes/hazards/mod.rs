@@ -175,7 +175,7 @@ impl<'p> Walk<'p> {
 
     fn call(&mut self, function: usize, arguments: Vec<Known>, site: Site, is_from_library: bool) -> Known {
         let callee = &self.program.functions[function];
-        if is_from_library && callee.name == INVERTS_INDEPENDENT_ROWS {
+        if is_from_library && callee.bare_name() == INVERTS_INDEPENDENT_ROWS {
             return arguments.into_iter().fold(Known::ANY_NUMBER, Known::or);
         }
         let context = (function, arguments, site.control, site.line);

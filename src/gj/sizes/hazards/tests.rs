@@ -52,6 +52,7 @@ fn a_guarded_divisor_is_not() {
         "assume w > 0 and x > 1\nif w == x { return false }\nreturn 1 / (w - x) >= 1 / (x + w)",
         "return log(1 + exp(w * x)) / sqrt(1 + x^2) > sigmoid(w)",
         "return log(sum(exp(w * y))) + softmax(w * y)[0] / rows(y)",
+        "return sum(project_rows([[w, x], [x, w]]))",
         "return x / (1 + w^2 + sumsq(v - y)) / (n - 1)",
         "let s = 0\nfor i in 1..n { if v[i] - y[i] != 0 { s += 1 / (v[i] - y[i]) / i } }\nreturn s",
         "let M = [[w, x], [x, w]]\nif det(M) == 0 { return 0 }\nreturn sum(inverse(M) + pinv(M))",

@@ -135,7 +135,7 @@ mod tests {
     fn a_table_of_many_parts_keeps_its_order() {
         let (mut text, matrix) = (Vec::new(), Matrix::from_fn(40_000, 7, |i, j| (i * 7 + j) as f64 / 4.0));
         write_text(&mut text, &matrix, b',').unwrap();
-        let file = MatrixFile::open(&crate::io::Input::bytes("text", text)).unwrap();
+        let file = MatrixFile::open(crate::io::Input::bytes("text", text)).unwrap();
         assert!(file.into_floats().unwrap().into_dense().unwrap() == matrix);
     }
 

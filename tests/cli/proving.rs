@@ -72,17 +72,13 @@ fn a_loss_outside_its_range_is_warned_of() {
 #[test]
 fn analyze_leads_with_the_lesser_bound() {
     let scratch = Scratch::new();
-    scratch.write("p.gj", "param w\ninput y[6]\nlet total = 0\nfor i in 0..6 { if y[i] > 0 { total += y[i] } }\nreturn w > total");
-    let report = scratch.json("analyze p.gj");
+    let summed = "let s = 0\nfor i in 0..11 { if z[0] * i > z[1] { s += z[0]^i } }";
+    let report =
+        scratch.write("p.gj", &format!("param w\ninput z[2]\n{summed}\nreturn w > s")).json("analyze p.gj");
     assert_eq!((&report["source"], &report["per_instance"]["pdim_upper"]), (&json!("analyser"), &json!(1)));
-    assert!(report["pdim_upper"].as_u64().unwrap() > 1);
-
-    // Its layers' rounds beat one count of all predicates.
-    let (scratch, sizes) = (with_example("deep_relu.gj"), "deep_relu.gj --set h=5 --set H=2");
-    let theorem =
-        scratch.json(&format!("prove {}", sizes.replace("set", "at")))["at"]["pdim_upper"].as_u64().unwrap();
-    let report = scratch.json(&format!("analyze {sizes}"));
-    assert_eq!(report["per_instance"]["pdim_upper"], theorem.min(report["pdim_upper"].as_u64().unwrap()));
+    assert!(scratch.text("analyze p.gj").contains("The bound is from the theorem"));
+    assert!(scratch.text("analyze p.gj --latex").contains(r"\begin{theorem}"));
+    assert!(with_example("minimum.gj").text("analyze minimum.gj").contains("The bound is from 15 cuts"));
 }
 
 #[test]

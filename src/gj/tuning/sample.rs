@@ -88,7 +88,8 @@ impl<'a> Sample<'a> {
             parts.map_err(|fault| self.program.error(&fault))?.into_iter().fold(none(), Measurement::add);
         let scale = if self.task.mirror.is_some() { -1.0 } else { 1.0 } / self.points.len() as f64;
         sums.gradient.iter_mut().for_each(|slope| *slope *= scale);
-        sums.loss = (self.task.mirror.map_or(0.0, to_float) + sums.loss * scale).min(f64::MAX).max(f64::MIN);
+        let loss = self.task.mirror.map_or(0.0, to_float) + sums.loss * scale;
+        sums.loss = if loss.is_nan() { f64::MAX } else { loss.clamp(f64::MIN, f64::MAX) };
         sums.shortfall *= scale.abs();
         Ok(sums)
     }

@@ -348,7 +348,7 @@ impl Numbering<'_> {
             let parts = graph
                 .factors(parts)
                 .iter()
-                .map(|(atom, exponent)| (self.atom(*atom), u32::try_from(exponent).unwrap_or(0)));
+                .map(|(atom, exponent)| (self.atom(*atom), exponent.as_short_power().unwrap_or(0)));
             (whole, parts.collect())
         };
         cited.into_iter().map(spelt).collect()

@@ -2,6 +2,7 @@
 
 use super::Term;
 use crate::numeric::{Rational, to_float};
+use std::sync::LazyLock;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Ideal {
@@ -106,7 +107,8 @@ pub(super) fn binary_fraction(x: f64) -> Rational {
 
 /// A large fit prints many thousands of these, and nearly all fit machine words.
 fn spell_binary(x: f64) -> String {
-    use std::fmt::Write;
+    static DENOMINATORS: LazyLock<Vec<String>> =
+        LazyLock::new(|| (0..128).map(|bits| format!("/{}", 1u128 << bits)).collect());
     let (odd, exponent) = {
         let mantissa = x.to_bits() & ((1 << 52) - 1) | 1 << 52;
         let zeros = mantissa.trailing_zeros();
@@ -115,11 +117,8 @@ fn spell_binary(x: f64) -> String {
     if !(-127..0).contains(&exponent) {
         return binary_fraction(x).to_string();
     }
-    let mut text = String::with_capacity(40);
-    text.extend((x < 0.0).then_some('-'));
-    // Writing to a string cannot fail.
-    let _ = write!(text, "{odd}/{}", 1u128 << -exponent);
-    text
+    let sign = if x < 0.0 { "-" } else { "" };
+    [sign, itoa::Buffer::new().format(odd), &DENOMINATORS[-exponent as usize]].concat()
 }
 
 #[cfg(test)]

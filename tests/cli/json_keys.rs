@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 /// first release.
 const SNAPSHOT: &str = include_str!("json_keys.txt");
 
-/// Reads `rows[].degree.upper`.
+/// Reads `rows[].degree.upper`. A space in a key becomes `_`.
 fn paths(value: &Value, path: &str, found: &mut BTreeSet<String>) {
     match value {
         Value::Object(keys) if !keys.is_empty() => {
@@ -17,7 +17,7 @@ fn paths(value: &Value, path: &str, found: &mut BTreeSet<String>) {
         Value::Array(items) if items.iter().any(Value::is_object) => {
             items.iter().for_each(|item| paths(item, &format!("{path}[]"), found))
         }
-        _ => drop(found.insert(path.trim_start_matches('.').into())),
+        _ => drop(found.insert(path.trim_start_matches('.').replace(' ', "_"))),
     }
 }
 

@@ -11,7 +11,6 @@ use crate::gj::graph::{AtomId, Definite, Function, Graph, IndexMap, IndexSet, No
 use crate::gj::interp::{Cause, Fault};
 use crate::gj::lang::{Comparison, Source};
 use crate::refusal::Remark;
-use malachite::base::num::arithmetic::traits::Parity;
 use serde::Serialize;
 use std::cmp::Ordering::{Equal, Greater, Less};
 use std::collections::{BTreeMap, BTreeSet};
@@ -209,7 +208,7 @@ fn needs_of_factors(value: NodeId, need: Need, facts: &Facts, graph: &Graph) -> 
         if need != Need::NotNegative && *exponent > 0u8 && signs.has(Equal) {
             needs.extend(may_vanish_with(*atom, graph).into_iter().map(|factor| (factor, Need::NotZero)));
         }
-        if need != Need::NotZero && exponent.odd() {
+        if need != Need::NotZero && exponent.is_odd() {
             match (signs.has(Less), signs.has(Greater)) {
                 (true, true) => needs.push((*atom, Need::NotNegative)),
                 (true, false) => sign = sign.reverse(),

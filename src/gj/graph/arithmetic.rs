@@ -1,9 +1,15 @@
 //! The rules for + − × ÷ and powers on factored values.
 
 use super::product::{Factors, combine};
-use super::{Applied, Atom, AtomId, Body, Graph, NodeId, Op, Reason, Refusal, Sum};
+use super::{
+    Applied, Atom, AtomId, Body, CoefficientId, Exponent, Graph, Heading, NodeId, Op, Reason, Refusal, Sum,
+};
 use crate::numeric::{Integer, Operation, Rational, exact_operation, operation_bits, steps_for_bits};
+use malachite::base::num::basic::traits::One;
 use malachite::base::num::logic::traits::SignificantBits;
+
+/// The [`operation_bits`] of 1 and 1, which most coefficients are.
+const BITS_OF_TWO_ONES: u64 = 4;
 
 impl Graph {
     /// For a power, `right` is a constant integer.
@@ -11,8 +17,11 @@ impl Graph {
         let commutes = matches!(op, Op::Arithmetic(Operation::Add | Operation::Multiply));
         let (left, right) = if commutes && right < left { (right, left) } else { (left, right) };
         self.work += 1;
-        if let Some(applied) = self.operations.get(&(op, left, right)) {
-            return Ok(applied.result);
+        let operation = (op, left, right);
+        let heading = Heading::of(operation, left.max(right).index());
+        let is_this = |place: usize| self.operations[place].0 == operation;
+        if let Some(place) = self.catalogues.operations.find(heading, is_this) {
+            return Ok(self.operations[place].1.result);
         }
         let mut reason = Reason::default();
         let (coefficient, mut factors) = match op {
@@ -25,11 +34,12 @@ impl Graph {
             self.multiply_out(&mut factors, &mut reason);
         }
         let product = self.product(&factors);
-        let longest = factors.iter().map(|factor| factor.1.significant_bits()).max().unwrap_or(0);
+        let longest = factors.iter().map(|factor| factor.1.bits()).max().unwrap_or(0);
         self.pay(longest.max(self.degree(product).significant_bits()))?;
-        let result = self.node(&coefficient, product);
+        let result = self.node(coefficient, product);
         let reason = (reason.expanded.is_some() || !reason.rewrites.is_empty()).then(|| Box::new(reason));
-        self.operations.insert((op, left, right), Applied { result, reason });
+        self.catalogues.operations.file(heading, self.operations.len());
+        self.operations.push((operation, Applied { result, reason }));
         self.work += 8;
         Ok(result)
     }
@@ -74,16 +84,25 @@ impl Graph {
         operation: Operation,
         left: NodeId,
         right: NodeId,
-    ) -> Result<(Rational, Factors), Refusal> {
-        let coefficient = self.on_coefficients(operation, left, right)?;
+    ) -> Result<(CoefficientId, Factors), Refusal> {
+        let coefficient = match (operation, self.nodes[left.index()].0, self.nodes[right.index()].0) {
+            (Operation::Multiply, CoefficientId::ONE, CoefficientId::ONE) => {
+                self.pay(BITS_OF_TWO_ONES)?;
+                CoefficientId::ONE
+            }
+            _ => {
+                let value = self.on_coefficients(operation, left, right)?;
+                self.coefficient_id(&value)
+            }
+        };
         let [a, b] = [left, right].map(|node| self.factors(self.product_of(node)));
         let factors = match operation {
-            _ if coefficient == 0u8 => Factors::new(),
-            Operation::Multiply => combine(a, b, |a, b| a + b),
-            Operation::Divide => combine(a, b, |a, b| a - b),
+            _ if coefficient == CoefficientId::ZERO => Factors::new(),
+            Operation::Multiply => combine(a, b, Exponent::plus),
+            Operation::Divide => combine(a, b, Exponent::minus),
             _ => {
-                let exponent = Integer::try_from(self.coefficient(right)).unwrap_or_default();
-                combine(a, &[], |a, _| a * &exponent)
+                let exponent = Integer::try_from(self.coefficient(right)).unwrap_or_default().into();
+                combine(a, &[], |a, _| a.times(&exponent))
             }
         };
         Ok((coefficient, factors))
@@ -96,7 +115,7 @@ impl Graph {
         right: NodeId,
         subtracts: bool,
         reason: &mut Reason,
-    ) -> Result<(Rational, Factors), Refusal> {
+    ) -> Result<(CoefficientId, Factors), Refusal> {
         self.pay(operation_bits(Operation::Add, self.coefficient(left), self.coefficient(right)))?;
         let (x, y) = (self.coefficient(left).clone(), self.coefficient(right));
         let y = if subtracts { -y } else { y.clone() };
@@ -104,32 +123,31 @@ impl Graph {
         if x == 0u8 || y == 0u8 || a == b {
             let (factors, sum) = (if x == 0u8 { b } else { a }, x + y);
             let factors = if sum == 0u8 { Factors::new() } else { factors.into() };
-            return Ok((sum, factors));
+            return Ok((self.coefficient_id(&sum), factors));
         }
         let common = combine(a, b, |a, b| a.min(b).clone());
-        let [u, v] = [a, b].map(|side| combine(side, &common, |own, common| own - common));
+        let [u, v] = [a, b].map(|side| combine(side, &common, Exponent::minus));
         let (u, v) = (self.product(&u), self.product(&v));
         let ((x, u), (y, v)) = if u < v { ((x, u), (y, v)) } else { ((y, v), (x, u)) };
-        let ratio = y / &x;
-        let (above, below) = ratio.to_numerator_and_denominator();
-        let scale = x / Rational::from(&below);
-        let (multiple, atom) = self.sum_atom(Sum {
-            terms: [(below.into(), u), (Integer::from_sign_and_abs(ratio > 0u8, above), v)],
-        });
-        let mut factors = combine(&common, &[(atom, 1.into())], |a, b| a + b);
+        let (scale, [x, y]) = if x == y { (x, [Integer::ONE; 2]) } else { as_coprime(x, y) };
+        let (multiple, atom) = self.sum_atom(Sum { terms: [(x, u), (y, v)] });
+        let mut factors = combine(&common, &[(atom, Exponent::ONE)], Exponent::plus);
         if self.polynomial(atom).is_some() {
             reason.expanded = Some(atom);
             if multiple == 0u8 {
-                return Ok((0.into(), Factors::new()));
+                return Ok((CoefficientId::ZERO, Factors::new()));
             }
             self.take_out_monomial(atom, &mut factors, reason);
         }
-        Ok((scale * Rational::from(multiple), factors))
+        let coefficient = if multiple == 1u8 { scale } else { scale * Rational::from(multiple) };
+        Ok((self.coefficient_id(&coefficient), factors))
     }
 
     fn sum_atom(&mut self, sum: Sum) -> (Integer, AtomId) {
-        if let Some(known) = self.sums.get(&sum) {
-            return known.clone();
+        let heading = Heading::of(&sum, sum.terms[1].1.index());
+        if let Some(place) = self.catalogues.sums.find(heading, |place| self.sums[place].0 == sum) {
+            let (_, multiple, atom) = &self.sums[place];
+            return (multiple.clone(), *atom);
         }
         let found = match self.expand_sum(&sum) {
             Some(mut polynomial) => (polynomial.make_primitive(), self.written_atom(polynomial)),
@@ -147,7 +165,15 @@ impl Graph {
                 (1.into(), AtomId(self.atoms.len() as u32 - 1))
             }
         };
-        self.sums.insert(sum, found.clone());
+        self.catalogues.sums.file(heading, self.sums.len());
+        self.sums.push((sum, found.0.clone(), found.1));
         found
     }
+}
+
+/// Two numbers that are not 0, as multiples of one number. The multiples are coprime, and the first is positive.
+fn as_coprime(x: Rational, y: Rational) -> (Rational, [Integer; 2]) {
+    let ratio = y / &x;
+    let (above, below) = ratio.to_numerator_and_denominator();
+    (x / Rational::from(&below), [below.into(), Integer::from_sign_and_abs(ratio > 0u8, above)])
 }

@@ -2,7 +2,6 @@
 
 use super::{AtomId, Function, Graph, NodeId, Op, ProductId};
 use crate::numeric::Operation;
-use malachite::base::num::arithmetic::traits::Parity;
 use rustc_hash::FxHashMap;
 
 /// The sign that a polynomial has at every point.
@@ -39,7 +38,7 @@ impl Known {
     fn of_factors(&self, product: ProductId, graph: &Graph) -> Option<Definite> {
         graph.factors(product).iter().try_fold(POSITIVE, |sign, (atom, exponent)| {
             let known = self.atoms.get(atom);
-            let is_negative = exponent.odd() && known?.is_negative;
+            let is_negative = exponent.is_odd() && known?.is_negative;
             let may_vanish = sign.may_vanish || known.is_none_or(|known| known.may_vanish);
             (*exponent > 0u8).then_some(Definite { may_vanish, ..sign }.negated_if(is_negative))
         })

@@ -32,7 +32,7 @@ impl<N: Fn(usize) -> String> Speller<'_, N> {
         let side = |factors: &[&Factor]| {
             let shown = factors.iter().take(FACTORS_SHOWN);
             let mut parts: Vec<String> = shown
-                .map(|(atom, exponent)| power(self.atom(*atom, alone, depth), exponent.unsigned_abs_ref()))
+                .map(|(atom, exponent)| power(self.atom(*atom, alone, depth), &exponent.size()))
                 .collect();
             parts.extend((factors.len() > FACTORS_SHOWN).then(|| "…".to_string()));
             if parts.is_empty() { "1".to_string() } else { parts.join(" * ") }

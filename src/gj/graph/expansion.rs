@@ -2,7 +2,7 @@
 
 use super::polynomial::{Monomial, Polynomial};
 use super::product::{Factor, Factors, combine};
-use super::{Atom, AtomId, Body, Graph, Holds, Reads, Reason, Sum};
+use super::{Atom, AtomId, Body, Exponent, Graph, Holds, Reads, Reason, Sum};
 use crate::numeric::Integer;
 
 /// The most products of terms in one multiplication, and the most terms of a sum.
@@ -44,7 +44,7 @@ impl Graph {
     fn expand(&self, coefficient: &Integer, factors: &[Factor], work: &mut u64) -> Option<Polynomial> {
         let (mut monomial, mut others, mut degree) = (Monomial::new(), Vec::new(), 0u64);
         for (atom, exponent) in factors.iter().rev() {
-            let (polynomial, exponent) = (self.polynomial(*atom)?, u32::try_from(exponent).ok()?);
+            let (polynomial, exponent) = (self.polynomial(*atom)?, exponent.as_short_power()?);
             degree += polynomial.degree(|_| true) * u64::from(exponent);
             if degree > MOST_DEGREE {
                 return None;
@@ -82,7 +82,8 @@ impl Graph {
 
     /// Records that `whole` is the product of `parts`, which may repeat an atom and come in any order.
     fn add_factoring(&mut self, whole: AtomId, parts: impl IntoIterator<Item = Factor>) -> usize {
-        let parts = parts.into_iter().fold(Factors::new(), |all, part| combine(&all, &[part], |a, b| a + b));
+        let parts =
+            parts.into_iter().fold(Factors::new(), |all, part| combine(&all, &[part], Exponent::plus));
         let parts = self.product(&parts);
         let (index, is_new) = self.factorings.insert_full((whole, parts));
         if is_new {
@@ -92,11 +93,11 @@ impl Graph {
     }
 
     /// Multiplies by (parts / whole)^times, which is 1.
-    fn rewrite(&self, factoring: usize, times: Integer, factors: &mut Factors, reason: &mut Reason) {
+    fn rewrite(&self, factoring: usize, times: Exponent, factors: &mut Factors, reason: &mut Reason) {
         let (whole, parts) = self.factorings[factoring];
-        let unit = combine(self.factors(parts), &[(whole, 1.into())], |a, b| a - b);
-        *factors = combine(factors, &unit, |own, unit| own + unit * &times);
-        reason.rewrites.push((factoring, times));
+        let unit = combine(self.factors(parts), &[(whole, Exponent::ONE)], Exponent::minus);
+        *factors = combine(factors, &unit, |own, unit| own.plus(&unit.times(&times)));
+        reason.rewrites.push((factoring, times.integer()));
     }
 
     /// Leaves no written atom but the variables divisible by a variable, and none equal to 1.
@@ -115,10 +116,10 @@ impl Graph {
                 return;
             };
             self.work += (terms * terms / 4) as u64;
-            parts.push((self.written_atom(rest), 1.into()));
+            parts.push((self.written_atom(rest), Exponent::ONE));
         }
         let factoring = self.add_factoring(atom, parts);
-        self.rewrite(factoring, 1.into(), factors, reason);
+        self.rewrite(factoring, Exponent::ONE, factors, reason);
     }
 
     /// The written atoms, other than variables, above the line or below it.
@@ -157,7 +158,7 @@ impl Graph {
         self.work += work;
         let factoring = quotient.map(|quotient| {
             let quotient = self.written_atom(quotient);
-            self.add_factoring(whole, [(divisor, 1.into()), (quotient, 1.into())])
+            self.add_factoring(whole, [(divisor, Exponent::ONE), (quotient, Exponent::ONE)])
         });
         self.divisions.insert((whole, divisor), factoring);
         factoring
@@ -167,7 +168,7 @@ impl Graph {
     pub(super) fn multiply_out(&mut self, factors: &mut Factors, reason: &mut Reason) {
         for (above, times) in [(true, -1), (false, 1)] {
             let parts = combine(&self.written_factors(factors, above), &[], |exponent, _| {
-                exponent.unsigned_abs_ref().into()
+                Integer::from(exponent.size()).into()
             });
             if parts.len() < 2 && parts.iter().all(|part| part.1 == 1u8) {
                 continue;
@@ -176,7 +177,7 @@ impl Graph {
             if let Some(whole) = self.expand(&1.into(), &parts, &mut work) {
                 let whole = self.written_atom(whole);
                 let factoring = self.add_factoring(whole, parts);
-                self.rewrite(factoring, times.into(), factors, reason);
+                self.rewrite(factoring, Integer::from(times).into(), factors, reason);
             }
             self.work += work;
         }

@@ -7,9 +7,11 @@
 
 mod arithmetic;
 mod calls;
+mod catalogue;
 mod definite;
 mod display;
 mod expansion;
+mod exponent;
 mod polynomial;
 mod product;
 mod reads;
@@ -20,12 +22,15 @@ mod tests;
 pub use calls::{Call, Function, Holds, Made};
 pub use definite::Definite;
 pub use display::Speller;
+pub use exponent::Exponent;
 pub use polynomial::Polynomial;
-pub use product::{Factor, Weights};
+pub use product::Factor;
 pub use reads::Reads;
 pub use residues::{Extent, Residues};
 
 use crate::numeric::{Integer, Natural, Operation, Rational};
+use catalogue::{Catalogue, Heading};
+use product::Product;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::cmp::Ordering;
 
@@ -103,23 +108,44 @@ pub struct Applied {
     pub reason: Option<Box<Reason>>,
 }
 
+/// One for each list that has no entry twice.
+#[derive(Default)]
+struct Catalogues {
+    products: Catalogue,
+    nodes: Catalogue,
+    sums: Catalogue,
+    operations: Catalogue,
+}
+
+/// The place of a rational number among the graph's coefficients.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct CoefficientId(u32);
+
+impl CoefficientId {
+    const ZERO: Self = Self(0);
+    const ONE: Self = Self(1);
+}
+
 pub struct Graph {
     is_parameter: Vec<bool>,
     max_bits: u64,
     coefficients: IndexSet<Rational>,
-    products: IndexMap<Box<[Factor]>, Weights>,
-    nodes: IndexSet<(u32, ProductId)>,
+    products: Vec<Product>,
+    /// Those of all products, one after another.
+    factors: Vec<Factor>,
+    nodes: Vec<(CoefficientId, ProductId)>,
     atoms: Vec<Atom>,
     written: IndexMap<Polynomial, AtomId>,
     /// Each sum is this multiple of this atom.
-    sums: IndexMap<Sum, (Integer, AtomId)>,
+    sums: Vec<(Sum, Integer, AtomId)>,
     /// Identities: a written atom equals a product of written atoms.
     factorings: IndexSet<(AtomId, ProductId)>,
     /// The same, by the written atom.
     parts: FxHashMap<AtomId, Vec<ProductId>>,
     /// From a written atom and a possible divisor to the factoring, if it divides.
     divisions: FxHashMap<(AtomId, AtomId), Option<usize>>,
-    operations: IndexMap<(Op, NodeId, NodeId), Applied>,
+    operations: Vec<((Op, NodeId, NodeId), Applied)>,
+    catalogues: Catalogues,
     calls: IndexMap<Call, Made>,
     written_terms: usize,
     stored_factors: usize,
@@ -143,16 +169,18 @@ impl Graph {
         let mut graph = Self {
             is_parameter,
             max_bits,
-            coefficients: IndexSet::default(),
-            products: IndexMap::default(),
-            nodes: IndexSet::default(),
+            coefficients: [0u8, 1].map(Rational::from).into_iter().collect(),
+            products: Vec::new(),
+            factors: Vec::new(),
+            nodes: Vec::new(),
             atoms: Vec::new(),
             written: IndexMap::default(),
-            sums: IndexMap::default(),
+            sums: Vec::new(),
             factorings: IndexSet::default(),
             parts: FxHashMap::default(),
             divisions: FxHashMap::default(),
-            operations: IndexMap::default(),
+            operations: Vec::new(),
+            catalogues: Catalogues::default(),
             calls: IndexMap::default(),
             written_terms: 0,
             stored_factors: 0,
@@ -166,23 +194,34 @@ impl Graph {
     }
 
     pub fn constant(&mut self, value: &Rational) -> NodeId {
-        self.node(value, ProductId::ONE)
+        let coefficient = self.coefficient_id(value);
+        self.node(coefficient, ProductId::ONE)
     }
 
     pub fn variable(&mut self, variable: usize) -> NodeId {
-        let product = self.product(&[(AtomId(variable as u32), 1.into())]);
-        self.node(&1.into(), product)
+        let product = self.product(&[(AtomId(variable as u32), Exponent::ONE)]);
+        self.node(CoefficientId::ONE, product)
     }
 
-    fn node(&mut self, coefficient: &Rational, product: ProductId) -> NodeId {
-        let product = if *coefficient == 0u8 { ProductId::ONE } else { product };
-        let known = self.coefficients.get_index_of(coefficient);
-        let coefficient = known.unwrap_or_else(|| self.coefficients.insert_full(coefficient.clone()).0);
-        NodeId(self.nodes.insert_full((coefficient as u32, product)).0 as u32)
+    fn coefficient_id(&mut self, value: &Rational) -> CoefficientId {
+        let known = self.coefficients.get_index_of(value);
+        CoefficientId(known.unwrap_or_else(|| self.coefficients.insert_full(value.clone()).0) as u32)
+    }
+
+    fn node(&mut self, coefficient: CoefficientId, product: ProductId) -> NodeId {
+        let product = if coefficient == CoefficientId::ZERO { ProductId::ONE } else { product };
+        let node = (coefficient, product);
+        let heading = Heading::of(node, product.index());
+        if let Some(place) = self.catalogues.nodes.find(heading, |place| self.nodes[place] == node) {
+            return NodeId(place as u32);
+        }
+        self.catalogues.nodes.file(heading, self.nodes.len());
+        self.nodes.push(node);
+        NodeId(self.nodes.len() as u32 - 1)
     }
 
     pub fn coefficient(&self, node: NodeId) -> &Rational {
-        &self.coefficients[self.nodes[node.index()].0 as usize]
+        &self.coefficients[self.nodes[node.index()].0.0 as usize]
     }
 
     pub fn product_of(&self, node: NodeId) -> ProductId {
@@ -215,7 +254,7 @@ impl Graph {
 
     pub fn sum(&self, atom: AtomId) -> Option<&Sum> {
         let Body::Sum(index) = self.atoms[atom.index()].body else { return None };
-        self.sums.get_index(index as usize).map(|(sum, _)| sum)
+        Some(&self.sums[index as usize].0)
     }
 
     pub fn factoring(&self, index: usize) -> (AtomId, ProductId) {
@@ -229,7 +268,7 @@ impl Graph {
 
     /// Every operation so far, operands first.
     pub fn operations(&self) -> impl ExactSizeIterator<Item = (&(Op, NodeId, NodeId), &Applied)> {
-        self.operations.iter()
+        self.operations.iter().map(|(operation, applied)| (operation, applied))
     }
 
     /// The size that `--max-nodes` limits. Long products and polynomials count as several nodes.

@@ -54,7 +54,8 @@ impl Graph {
         let atoms_of = |product: ProductId| self.factors(product).iter().map(|factor| factor.0);
         let mut pending: Vec<AtomId> = products.flat_map(atoms_of).collect();
         let (mut is_seen, mut parameters) = (vec![false; self.atoms.len()], FxHashSet::default());
-        while let Some(atom) = pending.pop() {
+        let declared = self.is_parameter.iter().filter(|&&learned| learned).count();
+        while let Some(atom) = pending.pop().filter(|_| parameters.len() < declared) {
             if std::mem::replace(&mut is_seen[atom.index()], true) || !self.atom_reads(atom).parameters {
                 continue;
             }

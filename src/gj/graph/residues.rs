@@ -1,7 +1,7 @@
 //! The values of atoms at many points at once, modulo a prime.
 
 use super::{AtomId, Factor, Graph, ProductId};
-use crate::numeric::{Integer, Natural, PrimeField};
+use crate::numeric::{Integer, PrimeField};
 use malachite::base::num::logic::traits::SignificantBits;
 use std::ops::Range;
 
@@ -57,7 +57,7 @@ impl<'g, V: Fn(usize, usize) -> u64> Residues<'g, V> {
         let one = Integer::from(1);
         Some([true, false].map(|above| {
             let side = factors.iter().filter(|factor| (factor.1 > 0u8) == above);
-            self.term(&one, side.map(borrowed), 0..points)
+            self.term(&one, side, 0..points)
         }))
     }
 
@@ -73,14 +73,14 @@ impl<'g, V: Fn(usize, usize) -> u64> Residues<'g, V> {
         let total = match graph.sum(atom) {
             Some(sum) => (sum.terms.iter())
                 .map(|(coefficient, product)| {
-                    self.term(coefficient, graph.factors(*product).iter().map(borrowed), points.clone())
+                    self.term(coefficient, graph.factors(*product).iter(), points.clone())
                 })
                 .reduce(add),
             None => (graph.polynomial(atom).into_iter().flat_map(|polynomial| polynomial.terms()))
                 .map(|(monomial, coefficient)| {
                     let powers: Vec<Factor> =
                         monomial.iter().map(|&(variable, power)| (AtomId(variable), power.into())).collect();
-                    self.term(coefficient, powers.iter().map(borrowed), points.clone())
+                    self.term(coefficient, powers.iter(), points.clone())
                 })
                 .reduce(add),
         };
@@ -90,25 +90,25 @@ impl<'g, V: Fn(usize, usize) -> u64> Residues<'g, V> {
     fn term<'f>(
         &mut self,
         coefficient: &Integer,
-        powers: impl Iterator<Item = (AtomId, &'f Natural)>,
+        powers: impl Iterator<Item = &'f Factor>,
         points: Range<usize>,
     ) -> Vec<u64> {
         let mut powers = powers.peekable();
-        let mut product = match powers.next_if(|(_, exponent)| *coefficient == 1u8 && **exponent == 1u8) {
+        let mut product = match powers.next_if(|(_, exponent)| *coefficient == 1u8 && exponent.bits() == 1) {
             Some((atom, _)) => self.values[atom.index()][points.clone()].to_vec(),
             None => vec![self.field.reduce(coefficient); points.len()],
         };
         self.work += points.len() as u64 + 16;
         for (atom, exponent) in powers {
-            self.field.multiply_by_powers(&mut product, &self.values[atom.index()][points.clone()], exponent);
-            self.work += points.len() as u64 * (2 * exponent.significant_bits() - 1);
+            self.field.multiply_by_powers(
+                &mut product,
+                &self.values[atom.index()][points.clone()],
+                &exponent.size(),
+            );
+            self.work += points.len() as u64 * (2 * exponent.bits() - 1);
         }
         product
     }
-}
-
-fn borrowed((atom, exponent): &Factor) -> (AtomId, &Natural) {
-    (*atom, exponent.unsigned_abs_ref())
 }
 
 /// Bounds on a polynomial's total degree in all variables, and on log₂ of its coefficients' ℓ1 norm.
@@ -153,7 +153,7 @@ impl Graph {
     /// The extent of a product's numerator times its denominator. It may be infinite.
     pub fn extent(&self, product: ProductId, atoms: &[Extent]) -> Extent {
         self.factors(product).iter().fold(Extent::default(), |all, (atom, exponent)| {
-            let times = u64::try_from(exponent.unsigned_abs_ref()).map_or(f64::MAX, |times| times as f64);
+            let times = u64::try_from(&exponent.size()).map_or(f64::MAX, |times| times as f64);
             let Extent { degree, bits } = atoms[atom.index()];
             Extent { degree: all.degree + times * degree, bits: all.bits + times * bits }
         })

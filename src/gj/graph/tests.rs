@@ -1,3 +1,4 @@
+use super::product::Weights;
 use super::*;
 use crate::numeric::{PrimeField, Random, seeded};
 use Operation::{Add, Divide, Multiply, Power, Subtract};

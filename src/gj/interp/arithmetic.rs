@@ -46,6 +46,25 @@ pub trait Arithmetic {
         right: &Self::Scalar,
     ) -> Step<Self::Scalar>;
 
+    /// `None` if there are no pairs.
+    fn sum_of_products<'s>(
+        &mut self,
+        pairs: impl Iterator<Item = (&'s Self::Scalar, &'s Self::Scalar)>,
+    ) -> Step<Option<Self::Scalar>>
+    where
+        Self::Scalar: 's,
+    {
+        let mut total = None;
+        for (a, b) in pairs {
+            let term = self.apply(Operation::Multiply, a, b)?;
+            total = Some(match total {
+                Some(total) => self.apply(Operation::Add, &total, &term)?,
+                None => term,
+            });
+        }
+        Ok(total)
+    }
+
     /// The result is never known: the evaluator has dealt with a known argument whose result is rational.
     fn elementary(&mut self, _function: Elementary, _argument: &Self::Scalar) -> Step<Self::Scalar> {
         Err(only_rational())

@@ -130,12 +130,7 @@ impl<A: Arithmetic> Evaluator<A> {
     where
         A::Scalar: 's,
     {
-        let mut total = None;
-        for (a, b) in pairs {
-            let term = self.arithmetic.apply(Operation::Multiply, a, b)?;
-            total = Some(self.accumulate(total, term)?);
-        }
-        total.map_or_else(|| self.whole(0), Ok)
+        self.arithmetic.sum_of_products(pairs)?.map_or_else(|| self.whole(0), Ok)
     }
 
     pub(super) fn total(&mut self, terms: impl Iterator<Item = A::Scalar>) -> Step<A::Scalar> {

@@ -9,6 +9,7 @@ use crate::sketching::algorithms::checks::{Check, Instance};
 use crate::sketching::algorithms::{
     Algorithm, Argument, Bounds, Counting, LossBounds, Method, MethodBound, Side,
 };
+use rayon::prelude::*;
 use serde::Serialize;
 
 const RETURNED_LOSS: &str = "‖A − [(AR)(AR)† A (SA)†(SA)]_k‖² / ‖A‖²";
@@ -98,7 +99,7 @@ impl<'b> LossKeys<'b> {
             method: best.name(),
             samples: for_samples.samples.clone(),
             samples_method: for_samples.name(),
-            methods: Named(bounds.methods.iter().map(entry).collect()),
+            methods: Named(bounds.methods.par_iter().map(entry).collect()),
             refused: (!bounds.refused.is_empty()).then(|| Named(refused.collect())),
         }
     }

@@ -192,7 +192,7 @@ impl Sketch {
         let mut sketch = Self { pieces: Vec::new(), stored_powers: 0, budget: RefCell::new(budget) };
         let mut pieces: FxHashMap<AtomId, PieceId> = FxHashMap::default();
         let powers_of = |product: ProductId, pieces: &FxHashMap<AtomId, PieceId>| -> Powers {
-            graph.factors(product).iter().map(|(atom, exponent)| (pieces[atom], exponent.clone())).collect()
+            graph.factors(product).iter().map(|(atom, exponent)| (pieces[atom], exponent.integer())).collect()
         };
         for atom in atoms_under(graph, predicates) {
             let term = |coefficient, product| Term { coefficient, powers: powers_of(product, &pieces) };

@@ -30,6 +30,10 @@ struct Fraction {
 }
 
 impl Fraction {
+    fn bits(&self) -> u64 {
+        self.above.significant_bits().max(self.below.significant_bits())
+    }
+
     fn reduced(&self) -> Rational {
         Rational::from_integers_ref(&self.above, &self.below)
     }
@@ -113,8 +117,7 @@ impl Arithmetic for Unreduced {
         right: &Self::Scalar,
     ) -> Step<Self::Scalar> {
         let (known, a, b) = (left.known && right.known, &*left.number, &*right.number);
-        let longest = |x: &Fraction| x.above.significant_bits().max(x.below.significant_bits());
-        self.budget.compute(longest(a) + longest(b))?;
+        self.budget.compute(a.bits() + b.bits())?;
         let fraction = match operation {
             Operation::Add | Operation::Subtract => Self::sum(a, b, operation == Operation::Subtract),
             Operation::Multiply => self.product(a, b),
@@ -125,6 +128,28 @@ impl Arithmetic for Unreduced {
             }
         };
         Ok(Tagged { number: Rc::new(fraction), known })
+    }
+
+    /// The terms mostly share their denominator, and are then added in place.
+    fn sum_of_products<'s>(
+        &mut self,
+        pairs: impl Iterator<Item = (&'s Self::Scalar, &'s Self::Scalar)>,
+    ) -> Step<Option<Self::Scalar>> {
+        let (mut total, mut known) = (None::<Fraction>, true);
+        for (left, right) in pairs {
+            known &= left.known && right.known;
+            self.budget.compute(left.number.bits() + right.number.bits())?;
+            let term = self.product(&left.number, &right.number);
+            match &mut total {
+                Some(total) if term.above == 0 || total.below == term.below => total.above += term.above,
+                Some(total) => {
+                    self.budget.compute(total.bits() + term.bits())?;
+                    *total = Self::sum(total, &term, false);
+                }
+                None => total = Some(term),
+            }
+        }
+        Ok(total.map(|total| Tagged { number: Rc::new(total), known }))
     }
 
     fn known(&mut self, scalar: &Self::Scalar) -> Step<Option<Rational>> {

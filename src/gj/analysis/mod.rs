@@ -32,6 +32,7 @@ pub use proof::{Proof, prove};
 pub use sampling::fresh_point;
 pub use sets::{Origin, Scalar};
 pub use summary::{Blame, Likely, Measured, Summary, Witnessed};
+pub use trace::Fractions;
 
 use crate::gj::graph::{Holds, ProductId};
 use crate::gj::interp::{Claim, Point, SizedProgram};
@@ -98,14 +99,19 @@ impl Verdict {
 }
 
 pub fn analyze(program: &SizedProgram, seed: u64) -> Result<Analysis> {
-    examine(program, prove(program)?, seed)
+    examine(program, prove(program)?, Fractions::Reduced, seed)
 }
 
 /// Adds to a proof what runs and random points show.
-pub fn examine(program: &SizedProgram, mut proof: Proof, seed: u64) -> Result<Analysis> {
+pub fn examine(
+    program: &SizedProgram,
+    mut proof: Proof,
+    fractions: Fractions,
+    seed: u64,
+) -> Result<Analysis> {
     // The text is part of the seed, so that no program is written against one fixed prime.
     let mut random = seeded(seed, FxBuildHasher.hash_one(&program.program.source.text));
-    let found = witness::search(program, &mut proof, &mut random)?;
+    let found = witness::search(program, &mut proof, fractions, &mut random)?;
     let mut estimator = Estimator::new(&proof.graph, &mut random);
     let mut summary = proof.summary(program);
     let reached = estimate(&mut summary, &proof, &found, &mut estimator, program.limits.steps);

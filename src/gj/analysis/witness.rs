@@ -6,7 +6,7 @@
 use super::facts::Signs;
 use super::proof::Proof;
 use super::sampling::{fresh_point, perturb, steer};
-use super::trace::{Trace, trace};
+use super::trace::{Fractions, Trace, trace};
 use crate::gj::graph::{IndexMap, ProductId};
 use crate::gj::interp::{Limits, Point, SizedProgram};
 use crate::numeric::logarithm::Enclosure;
@@ -81,7 +81,12 @@ struct Search {
     keeps_instances: bool,
 }
 
-pub fn search(program: &SizedProgram, proof: &mut Proof, random: &mut Random) -> Result<Found> {
+pub fn search(
+    program: &SizedProgram,
+    proof: &mut Proof,
+    fractions: Fractions,
+    random: &mut Random,
+) -> Result<Found> {
     let keeps_instances = program.claims.iter().any(|claim| claim.per_instance);
     let mut search = Search { keeps_instances, ..Search::default() };
     let steepest = proof.steepest(proof.census.results());
@@ -92,7 +97,7 @@ pub fn search(program: &SizedProgram, proof: &mut Proof, random: &mut Random) ->
         let point = search.next_point(program, proof, round, random);
         let steps = if search.found.points.is_empty() { MOST_STEPS_TO_FINISH / 3 } else { MOST_STEPS };
         let limits = Limits { steps, nodes, bits: program.limits.bits.min(MOST_BITS), ..program.limits };
-        let trace = trace(program, &point, &mut proof.graph, limits);
+        let trace = trace(program, &point, &mut proof.graph, limits, fractions);
         program.hooks.check()?;
         spent += trace.steps + 50;
         if !trace.finished && search.found.points.is_empty() && trace.steps < PATIENCE / 10 {

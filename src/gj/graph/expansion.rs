@@ -124,17 +124,18 @@ impl Graph {
 
     /// The written atoms, other than variables, above the line or below it.
     fn written_factors(&self, factors: &[Factor], above: bool) -> Factors {
-        let is_written = |atom: AtomId| self.as_variable(atom).is_none() && self.polynomial(atom).is_some();
-        factors
-            .iter()
-            .filter(|(atom, exponent)| (*exponent > 0u8) == above && is_written(*atom))
-            .cloned()
-            .collect()
+        factors.iter().filter(|factor| self.is_written(factor, above)).cloned().collect()
+    }
+
+    fn is_written(&self, (atom, exponent): &Factor, above: bool) -> bool {
+        (*exponent > 0u8) == above
+            && matches!(self.atoms[atom.index()].body, Body::Written(_))
+            && self.as_variable(*atom).is_none()
     }
 
     /// Splits a written atom while one on the other side of the line divides it.
     pub(super) fn cancel(&mut self, factors: &mut Factors, reason: &mut Reason) {
-        while factors.iter().any(|factor| factor.1 < 0u8) {
+        while [false, true].iter().all(|&side| factors.iter().any(|factor| self.is_written(factor, side))) {
             let [above, below] = [true, false].map(|side| self.written_factors(factors, side));
             if above.len() * below.len() > MOST_PAIRS {
                 return;

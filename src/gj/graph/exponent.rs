@@ -124,7 +124,10 @@ impl PartialEq<u8> for Exponent {
 impl PartialOrd<u8> for Exponent {
     #[inline]
     fn partial_cmp(&self, other: &u8) -> Option<Ordering> {
-        Some(self.cmp(&Self(Form::Short((*other).into()))))
+        match &self.0 {
+            Form::Short(short) => short.partial_cmp(&i32::from(*other)),
+            Form::Long(long) => (**long).partial_cmp(other),
+        }
     }
 }
 

@@ -3,7 +3,11 @@
 use super::{AtomId, Factor, Graph, ProductId};
 use crate::numeric::{Integer, PrimeField};
 use malachite::base::num::logic::traits::SignificantBits;
+use smallvec::{SmallVec, smallvec};
 use std::ops::Range;
+
+/// Every atom of a predicate is taken at three points, and only some at more.
+type Values = SmallVec<[u64; 3]>;
 
 pub struct Residues<'g, V> {
     graph: &'g Graph,
@@ -11,7 +15,7 @@ pub struct Residues<'g, V> {
     /// From a variable and the number of a point to its value there.
     variable: V,
     /// For each atom, its values at the first few points.
-    values: Vec<Vec<u64>>,
+    values: Vec<Values>,
     /// Multiplications so far.
     pub work: u64,
     /// Residues held.
@@ -20,7 +24,7 @@ pub struct Residues<'g, V> {
 
 impl<'g, V: Fn(usize, usize) -> u64> Residues<'g, V> {
     pub fn new(graph: &'g Graph, field: PrimeField, variable: V) -> Self {
-        Self { graph, field, variable, values: vec![Vec::new(); graph.atoms.len()], work: 0, stored: 0 }
+        Self { graph, field, variable, values: vec![Values::new(); graph.atoms.len()], work: 0, stored: 0 }
     }
 
     /// The numerator and the denominator of `product`, as they stand, at the first `points` points.
@@ -49,7 +53,7 @@ impl<'g, V: Fn(usize, usize) -> u64> Residues<'g, V> {
                 let more = self.evaluate(atom, have..points);
                 match &mut self.values[atom.index()] {
                     values if values.is_empty() => *values = more,
-                    values => values.extend(more),
+                    values => values.extend_from_slice(&more),
                 }
             }
             pending.pop();
@@ -57,17 +61,17 @@ impl<'g, V: Fn(usize, usize) -> u64> Residues<'g, V> {
         let one = Integer::from(1);
         Some([true, false].map(|above| {
             let side = factors.iter().filter(|factor| (factor.1 > 0u8) == above);
-            self.term(&one, side, 0..points)
+            self.term(&one, side, 0..points).into_vec()
         }))
     }
 
-    fn evaluate(&mut self, atom: AtomId, points: Range<usize>) -> Vec<u64> {
+    fn evaluate(&mut self, atom: AtomId, points: Range<usize>) -> Values {
         let (graph, field) = (self.graph, self.field);
         if let Some(variable) = graph.as_variable(atom) {
             return points.map(|point| (self.variable)(variable, point)).collect();
         }
-        let add = |mut total: Vec<u64>, term: Vec<u64>| {
-            total.iter_mut().zip(term).for_each(|(total, term)| *total = field.add(*total, term));
+        let add = |mut total: Values, term: Values| {
+            total.iter_mut().zip(term.iter()).for_each(|(total, &term)| *total = field.add(*total, term));
             total
         };
         let total = match graph.sum(atom) {
@@ -84,7 +88,7 @@ impl<'g, V: Fn(usize, usize) -> u64> Residues<'g, V> {
                 })
                 .reduce(add),
         };
-        total.unwrap_or_else(|| vec![0; points.len()])
+        total.unwrap_or_else(|| smallvec![0; points.len()])
     }
 
     fn term<'f>(
@@ -92,11 +96,11 @@ impl<'g, V: Fn(usize, usize) -> u64> Residues<'g, V> {
         coefficient: &Integer,
         powers: impl Iterator<Item = &'f Factor>,
         points: Range<usize>,
-    ) -> Vec<u64> {
+    ) -> Values {
         let mut powers = powers.peekable();
         let mut product = match powers.next_if(|(_, exponent)| *coefficient == 1u8 && exponent.bits() == 1) {
-            Some((atom, _)) => self.values[atom.index()][points.clone()].to_vec(),
-            None => vec![self.field.reduce(coefficient); points.len()],
+            Some((atom, _)) => Values::from_slice(&self.values[atom.index()][points.clone()]),
+            None => smallvec![self.field.reduce(coefficient); points.len()],
         };
         self.work += points.len() as u64 + 16;
         for (atom, exponent) in powers {

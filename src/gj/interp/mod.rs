@@ -25,6 +25,7 @@ mod stack;
 #[cfg(test)]
 mod tests;
 mod tracked;
+mod unreduced;
 mod value;
 
 pub use arithmetic::{Arithmetic, Decide, Elementary, Operation, Site, power_by_functions};
@@ -38,4 +39,5 @@ pub use real::{FIRST_PRECISION, Real, Reals, Watch};
 pub use sized::{Claim, SizedProgram};
 pub use stack::{DEEPEST, STACK_BYTES, with_deep_stack};
 pub use tracked::Doubt;
+pub use unreduced::{Unreduced, run_unreduced};
 pub use value::Value;

@@ -2,7 +2,7 @@
 
 use super::{AnalysisKeys, BlameKeys, ClaimKeys, Options};
 use crate::certificate;
-use crate::gj::analysis::{Analysis, Summary, Verdict, examine, prove};
+use crate::gj::analysis::{Analysis, Fractions, Summary, Verdict, examine, prove};
 use crate::gj::bounds::{Accuracy, Patterns};
 use crate::gj::interp::SizedProgram;
 use crate::gj::shatter::{Goal, search};
@@ -41,7 +41,9 @@ pub fn list(
     hooks: &Hooks,
 ) -> Result<Listed> {
     let proof = during("listing the predicates", hooks, || prove(&program))?;
-    let analysis = during("searching for witnesses", hooks, || examine(&program, proof, options.seed))?;
+    let analysis = during("searching for witnesses", hooks, || {
+        examine(&program, proof, Fractions::Reduced, options.seed)
+    })?;
     let mut keys = AnalysisKeys::new(&analysis.summary, &options.accuracy);
     let lesser = theorem.filter(|proved| keys.per_instance.take_if_lesser(proved)).cloned();
     Ok(Listed {

@@ -2,7 +2,7 @@
 
 use super::{Algorithm, Argument, Effort, LossProgram, Method, Positions, Reasoning, Side};
 use crate::choice::choices;
-use crate::gj::analysis::{CutBound, Proof, Summary, examine, prove};
+use crate::gj::analysis::{CutBound, Fractions, Proof, Summary, examine, prove};
 use crate::gj::bounds::{Accuracy, Cuts, Patterns, Samples};
 use crate::gj::interp::SizedProgram;
 use crate::hooks::Hooks;
@@ -127,10 +127,12 @@ fn analysed(program: &LossProgram, effort: &Effort, hooks: &Hooks) -> Result<Opt
     let analysis = || -> Result<Option<Analysed>> {
         let text = program.text(effort.limits, hooks)?;
         let mut for_runs = text.clone();
-        if effort.counting == Counting::Auto && matches!(program.method, Method::Power { .. }) {
+        let is_power = matches!(program.method, Method::Power { .. });
+        if effort.counting == Counting::Auto && is_power {
             for_runs.limits.steps = for_runs.limits.steps.min(BRIEF_SEARCH);
         }
-        let analysis = examine(&for_runs, prove(&text)?, effort.seed)?;
+        let fractions = if is_power { Fractions::Unreduced } else { Fractions::Reduced };
+        let analysis = examine(&for_runs, prove(&text)?, fractions, effort.seed)?;
         Ok(Some((analysis.summary, Box::new((text, analysis.proof)))))
     };
     match effort.counting {

@@ -85,7 +85,7 @@ fn every_run_stays_within_the_counts_however_states_are_pooled() {
                 let (mut point, mut reached) = (fresh_point(&program, instance, random), BTreeSet::new());
                 for round in 0..12 {
                     point[..2].clone_from_slice(&fresh_point(&program, round, random)[..2]);
-                    let run = trace(&program, &point, &mut proof.graph, program.limits);
+                    let run = trace(&program, &point, &mut proof.graph, program.limits, Fractions::Reduced);
                     let tests = run.tests.iter().filter(|test| run.finished && test.counted);
                     reached.extend(tests.map(|test| test.product));
                 }
@@ -96,6 +96,23 @@ fn every_run_stays_within_the_counts_however_states_are_pooled() {
         }
     }
     assert!(sets > 20, "only {sets} sets were made");
+}
+
+#[test]
+fn unreduced_fractions_leave_the_same_trace() {
+    for body in KNOWN.iter().map(|known| known.0).chain(TANGLED) {
+        let (program, random) = (compiled(body, Limits::default().states), &mut seeded(0, 0));
+        let mut graph = prove(&program).unwrap().graph;
+        for round in 0..40 {
+            let point = fresh_point(&program, round, random);
+            let [plain, fast] = [Fractions::Reduced, Fractions::Unreduced].map(|fractions| {
+                let run = trace(&program, &point, &mut graph, program.limits, fractions);
+                let tests: Vec<_> = run.tests.iter().map(|test| (test.product, test.sign)).collect();
+                (run.finished, tests, run.results, run.loss.map(|loss| loss.low))
+            });
+            assert_eq!(fast, plain, "{body} at {point:?}");
+        }
+    }
 }
 
 #[test]

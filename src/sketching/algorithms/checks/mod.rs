@@ -4,7 +4,6 @@ mod direct;
 mod instance;
 mod regions;
 mod statements;
-mod unreduced;
 
 pub use direct::{loss_bounds, surrogate};
 pub use instance::{Instance, InstanceKind};

@@ -2,8 +2,7 @@
 
 use super::Instance;
 use super::direct::loss_bounds;
-use super::unreduced::run_unreduced;
-use crate::gj::interp::{Cause, Limits, SizedProgram, Step, Value};
+use crate::gj::interp::{Cause, Limits, SizedProgram, Step, Value, run_unreduced};
 use crate::gj::lang::Source;
 use crate::numeric::{Matrix, Rational};
 use crate::refusal::Result;

@@ -3,7 +3,7 @@
 //! The entries of a projector, and of all that is made from it, share one long denominator. Cancelling it against
 //! each numerator finds next to nothing, and would take most of a run's time.
 
-use crate::gj::interp::{
+use super::{
     Arithmetic, Budget, Cause, Decide, Fault, Operation, Site, SizedProgram, Step, Tagged, Value, run,
 };
 use crate::gj::lang::Comparison;
@@ -11,19 +11,18 @@ use crate::numeric::{Integer, Rational};
 use malachite::base::num::arithmetic::traits::{DivExact, Gcd};
 use malachite::base::num::basic::traits::One;
 use malachite::base::num::logic::traits::SignificantBits;
+use std::cmp::Ordering;
 use std::rc::Rc;
 
 /// The same result as [`SizedProgram::run_exact`].
 pub fn run_unreduced(program: &SizedProgram, point: &[Rational]) -> Step<Value<Rational>> {
-    let one = Rc::new(Integer::ONE);
-    let arithmetic =
-        Unreduced { budget: program.budget(), last_product: [0; 3].map(|_| Rc::clone(&one)), one };
+    let arithmetic = Unreduced::new(program.budget());
     let variable = |arithmetic: &mut Unreduced, index: usize| Ok(arithmetic.scalar(&point[index], false));
     let mut evaluator = program.evaluator(arithmetic, variable)?;
     Ok(run(&program.program, &program.program.main, &mut evaluator)?.map(|entry| entry.number.reduced()))
 }
 
-struct Fraction {
+pub struct Fraction {
     above: Integer,
     /// Positive.
     below: Rc<Integer>,
@@ -34,7 +33,7 @@ impl Fraction {
         self.above.significant_bits().max(self.below.significant_bits())
     }
 
-    fn reduced(&self) -> Rational {
+    pub fn reduced(&self) -> Rational {
         Rational::from_integers_ref(&self.above, &self.below)
     }
 
@@ -46,7 +45,7 @@ impl Fraction {
     }
 }
 
-struct Unreduced {
+pub struct Unreduced {
     budget: Budget,
     one: Rc<Integer>,
     /// Two denominators and their product. A product of matrices needs the same one for every term.
@@ -54,7 +53,17 @@ struct Unreduced {
 }
 
 impl Unreduced {
-    fn scalar(&self, value: &Rational, known: bool) -> Tagged<Rc<Fraction>> {
+    pub fn new(budget: Budget) -> Self {
+        let one = Rc::new(Integer::ONE);
+        Self { budget, last_product: [0; 3].map(|_| Rc::clone(&one)), one }
+    }
+
+    pub fn order(&mut self, a: &Fraction, b: &Fraction) -> Step<Ordering> {
+        self.budget.spend(1)?;
+        Ok((&a.above * &*b.below).cmp(&(&b.above * &*a.below)))
+    }
+
+    pub fn scalar(&self, value: &Rational, known: bool) -> Tagged<Rc<Fraction>> {
         let above = Integer::from_sign_and_abs_ref(*value >= 0, value.numerator_ref());
         let below = value.denominator_ref();
         let below = if *below == 1 { Rc::clone(&self.one) } else { Rc::new(below.into()) };
@@ -165,9 +174,7 @@ impl Decide for Unreduced {
         right: &Self::Scalar,
         _: Site,
     ) -> Step<bool> {
-        let (a, b) = (&*left.number, &*right.number);
-        self.budget.spend(1)?;
-        Ok(comparison.holds((&a.above * &*b.below).cmp(&(&b.above * &*a.below))))
+        Ok(comparison.holds(self.order(&left.number, &right.number)?))
     }
 }
 

@@ -2,7 +2,6 @@
 
 use crate::numeric::{Grid, Rational};
 use rayon::prelude::*;
-use std::ops::Range;
 
 /// Rows of a grid, at least one, with the exact range of each feature on them.
 #[derive(Clone, Debug)]
@@ -52,23 +51,11 @@ impl<'a> Subset<'a> {
         self.grid.exact(self.row(point), feature)
     }
 
-    /// Writes the nearest floats to one feature of these points.
+    /// The nearest float to each feature.
     #[inline(always)]
-    pub(super) fn gather(&self, points: Range<usize>, feature: usize, out: &mut [f64]) {
-        let (floats, width) = (self.grid.floats(), self.grid.cols());
-        match &self.rows {
-            Some(rows) => {
-                for (out, row) in out.iter_mut().zip(&rows[points]) {
-                    *out = floats[row * width + feature];
-                }
-            }
-            None => {
-                let rows = floats[points.start * width..points.end * width].chunks_exact(width);
-                for (out, row) in out.iter_mut().zip(rows) {
-                    *out = row[feature];
-                }
-            }
-        }
+    pub(super) fn floats(&self, point: usize) -> &[f64] {
+        let width = self.grid.cols();
+        &self.grid.floats()[self.row(point) * width..][..width]
     }
 
     /// For each feature, the first point with the least float and the first with the greatest.

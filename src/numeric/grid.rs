@@ -1,6 +1,7 @@
 //! A large matrix of exact numbers, held as floats wherever the float determines the number.
 
 use super::{Matrix, Rational, parse_exact, to_float};
+use rayon::prelude::*;
 
 /// The powers of ten that a float holds exactly.
 const POWERS_OF_TEN: [f64; 23] = [
@@ -68,12 +69,22 @@ impl Grid {
         self.spellings.truncate(self.long.last().map_or(0, |&(_, end)| end));
     }
 
-    /// Appends the rows of a grid that was filled by pushing.
-    pub fn append(&mut self, below: &Self) {
-        let (entries, bytes) = (self.floats.len(), self.spellings.len());
-        self.long.extend(below.long.iter().map(|&(at, end)| (entries + at, bytes + end)));
-        self.spellings.push_str(&below.spellings);
-        self.floats.extend_from_slice(&below.floats);
+    /// The rows of grids that were filled by pushing, one grid below another.
+    pub fn stacked(cols: usize, parts: Vec<Self>) -> Self {
+        let floats = vec![0.0; parts.iter().map(|part| part.floats.len()).sum()];
+        let mut whole = Self { cols, floats, ..Self::default() };
+        let (mut copies, mut rest, mut entries) = (Vec::new(), &mut whole.floats[..], 0);
+        for part in parts {
+            let bytes = whole.spellings.len();
+            whole.long.extend(part.long.iter().map(|&(at, end)| (entries + at, bytes + end)));
+            whole.spellings.push_str(&part.spellings);
+            entries += part.floats.len();
+            let room;
+            (room, rest) = rest.split_at_mut(part.floats.len());
+            copies.push((room, part.floats));
+        }
+        copies.into_par_iter().for_each(|(room, floats)| room.copy_from_slice(&floats));
+        whole
     }
 
     pub fn rows(&self) -> usize {
@@ -145,12 +156,12 @@ mod tests {
     }
 
     #[test]
-    fn long_entries_survive_appending_and_truncating() {
+    fn long_entries_survive_stacking_and_truncating() {
         let matrix = Matrix::from_fn(3, 2, |i, j| Rational::from_signeds(i as i64 - 1, 1 + 2 * j as i64));
         let mut grid = Grid::from_exact(&matrix);
         grid.push_long(0.5, "1/2");
         grid.truncate(3);
-        grid.append(&Grid::from_exact(&matrix));
+        let grid = Grid::stacked(2, vec![grid, Grid::from_exact(&matrix)]);
         assert_eq!(grid.to_exact(), matrix.stack(&matrix));
     }
 }

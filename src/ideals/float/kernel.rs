@@ -13,8 +13,10 @@ use std::ops::Range;
 const BLOCK: usize = 256;
 /// An odd number of cache lines between terms keeps them from competing for the same cache sets.
 const STRIDE: usize = BLOCK + 8;
-/// Blocks that one thread adds up in turn.
+/// The most blocks that one thread adds up in turn.
 const BLOCKS_IN_A_RUN: usize = 8;
+/// Points whose values of one variable fill a cache line.
+const LINE: usize = 8;
 /// Fresh terms in a tile of sums.
 const TILE_WIDTH: usize = 4;
 
@@ -31,6 +33,8 @@ pub struct Kernel<'a> {
     points: &'a Subset<'a>,
     maps: &'a [FloatMap],
     nodes: Vec<Node>,
+    /// Each node that is a variable, with its feature.
+    variables: Vec<(usize, usize)>,
     /// The node of each known term, and then of each fresh one.
     terms: Vec<usize>,
     known: usize,
@@ -38,7 +42,14 @@ pub struct Kernel<'a> {
 
 impl<'a> Kernel<'a> {
     pub fn new(points: &'a Subset<'a>, maps: &'a [FloatMap], known: &[&Term], fresh: &[&Term]) -> Self {
-        let mut kernel = Self { points, maps, nodes: Vec::new(), terms: Vec::new(), known: known.len() };
+        let mut kernel = Self {
+            points,
+            maps,
+            nodes: Vec::new(),
+            variables: Vec::new(),
+            terms: Vec::new(),
+            known: known.len(),
+        };
         let mut made = FxHashMap::default();
         kernel.terms = known.iter().chain(fresh).map(|term| kernel.node(term, &mut made)).collect();
         kernel
@@ -50,7 +61,10 @@ impl<'a> Kernel<'a> {
         }
         let node = match term.split_last() {
             None => Node::One,
-            Some((variable, rest)) if rest.degree() == 0 => Node::Variable(variable),
+            Some((variable, rest)) if rest.degree() == 0 => {
+                self.variables.push((self.nodes.len(), variable));
+                Node::Variable(variable)
+            }
             Some((variable, rest)) => {
                 Node::Product(self.node(&rest, made), self.node(&Term::of([variable]), made))
             }
@@ -63,7 +77,13 @@ impl<'a> Kernel<'a> {
     /// A row for each fresh term, with a sum for each known and each fresh term. Those with a later
     /// fresh term are unspecified.
     pub fn sums(&self) -> Vec<f64> {
-        self.sum_runs(0..self.points.count().div_ceil(BLOCK * BLOCKS_IN_A_RUN))
+        self.sum_runs(0..self.points.count().div_ceil(self.run_length()))
+    }
+
+    /// In points. A few runs have about one length, so that threads finish together.
+    fn run_length(&self) -> usize {
+        let blocks = self.points.count().div_ceil(BLOCK).max(1);
+        BLOCK * blocks.div_ceil(blocks.div_ceil(BLOCKS_IN_A_RUN))
     }
 
     /// The most roundings that one product goes through on its way into a sum, its own included.
@@ -74,7 +94,7 @@ impl<'a> Kernel<'a> {
 
     fn sum_runs(&self, runs: Range<usize>) -> Vec<f64> {
         if runs.len() == 1 {
-            return dispatch!(Level::new(), simd => self.sum_run(simd, runs.start * BLOCK * BLOCKS_IN_A_RUN));
+            return dispatch!(Level::new(), simd => self.sum_run(simd, runs.start * self.run_length()));
         }
         let middle = runs.start + runs.len() / 2;
         let (mut sums, more) =
@@ -90,7 +110,7 @@ impl<'a> Kernel<'a> {
         let to_cache_line = room.as_ptr().align_offset(64).min(8);
         let values = &mut room[to_cache_line..];
         let mut sums = vec![0.0; (self.terms.len() - self.known) * self.terms.len()];
-        let end = self.points.count().min(first + BLOCK * BLOCKS_IN_A_RUN);
+        let end = self.points.count().min(first + self.run_length());
         for start in (first..end).step_by(BLOCK) {
             self.evaluate(start..end.min(start + BLOCK), values);
             // Only the widest instruction set has the registers for sixteen sums.
@@ -106,6 +126,7 @@ impl<'a> Kernel<'a> {
     /// Points past the end count as zeros in every term.
     #[inline(always)]
     fn evaluate(&self, points: Range<usize>, values: &mut [f64]) {
+        self.gather(points.clone(), values);
         for (index, node) in self.nodes.iter().enumerate() {
             let (earlier, rest) = values.split_at_mut(index * STRIDE);
             let (out, padding) = rest[..BLOCK].split_at_mut(points.len());
@@ -113,7 +134,6 @@ impl<'a> Kernel<'a> {
             match *node {
                 Node::One => out.fill(1.0),
                 Node::Variable(feature) => {
-                    self.points.gather(points.clone(), feature, out);
                     let map = self.maps[feature];
                     for x in out {
                         *x = map.scaled(*x);
@@ -125,6 +145,22 @@ impl<'a> Kernel<'a> {
                         *out = left * right;
                     }
                 }
+            }
+        }
+    }
+
+    /// Copies in the variables, unscaled. It reads each point once, as a wide table is slow to read by columns.
+    #[inline(always)]
+    fn gather(&self, points: Range<usize>, values: &mut [f64]) {
+        for (line, first) in points.clone().step_by(LINE).enumerate() {
+            // `array::from_fn` is not inlined here, and would cost more than the copying.
+            let mut rows = [self.points.floats(first); LINE];
+            for (row, point) in rows.iter_mut().zip(first..points.end) {
+                *row = self.points.floats(point);
+            }
+            for &(node, feature) in &self.variables {
+                let out = &mut values[node * STRIDE + line * LINE..][..LINE];
+                out.iter_mut().zip(&rows).for_each(|(out, row)| *out = row[feature]);
             }
         }
     }

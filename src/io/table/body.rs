@@ -68,22 +68,22 @@ pub fn read(
         part.read_any_rows(&text[..end], rest).map(|()| part)
     };
     let parts: Vec<Result<Part, Flaw>> = part_bounds(text, layout.body).par_iter().map(read_part).collect();
-    let mut whole = empty(parts.iter().flatten().map(|part| part.grid.floats().len()).sum());
+    let (mut grids, mut labels, mut marks) = (Vec::new(), LabelsBuilder::default(), Marks::default());
     for part in parts {
         let part = part?;
-        whole.grid.append(&part.grid);
-        whole.labels.append(&part.labels);
-        whole.marks.point.add(part.marks.point);
-        whole.marks.comma.add(part.marks.comma);
+        grids.push(part.grid);
+        labels.append(&part.labels);
+        marks.point.add(part.marks.point);
+        marks.comma.add(part.marks.comma);
     }
-    whole.marks.check(layout.dialect)?;
-    Ok(Table { points: whole.grid, labels: label.map(|_| whole.labels.finish()) })
+    marks.check(layout.dialect)?;
+    Ok(Table { points: Grid::stacked(features.len(), grids), labels: label.map(|_| labels.finish()) })
 }
 
 /// Cuts at line breaks. Text with quotes stays whole, since a break may lie inside them.
 fn part_bounds(text: &str, mut start: usize) -> Vec<(usize, usize)> {
     let bytes = text.as_bytes();
-    if bytes[start..].contains(&b'"') {
+    if memchr::memchr(b'"', &bytes[start..]).is_some() {
         return vec![(start, bytes.len())];
     }
     let mut bounds = Vec::new();

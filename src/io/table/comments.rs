@@ -4,6 +4,10 @@ use super::cell::{self, Kind};
 
 pub const SIGNS: [char; 2] = ['#', '%'];
 
+pub fn has_sign(text: &str) -> bool {
+    memchr::memchr2(SIGNS[0] as u8, SIGNS[1] as u8, text.as_bytes()).is_some()
+}
+
 /// Whether a row's first cell makes it a comment, whatever else it holds: signs, and then a blank or nothing.
 pub fn is_plain(first: &str) -> bool {
     let rest = first.trim_start_matches(SIGNS);
@@ -21,7 +25,7 @@ pub fn is_comment(cells: &[&str], width: usize) -> bool {
 
 /// The text without the comments that follow a number on its line, and the byte at which each was cut.
 pub fn without_trailing(text: String) -> (String, Vec<usize>) {
-    if !SIGNS.iter().any(|&sign| text.contains(sign)) {
+    if !has_sign(&text) {
         return (text, Vec::new());
     }
     let (mut kept, mut cuts) = (String::with_capacity(text.len()), Vec::new());

@@ -61,7 +61,8 @@ impl Dialect {
         };
         let mut best: Option<((Self, Vec<Row>), usize)> = None;
         let head = &text.as_bytes()[..text.len().min(1 << 20)];
-        for separator in SEPARATORS.into_iter().filter(|separator| head.contains(separator)) {
+        for separator in SEPARATORS.into_iter().filter(|separator| memchr::memchr(*separator, head).is_some())
+        {
             let mut candidate = sampled(separator, separator == BLANKS);
             if separator == b'\t' {
                 let merged = sampled(separator, true);

@@ -3,6 +3,7 @@
 use super::dialect::{BLANKS, Quoting, without_empty_end};
 use super::{TextTable, comments, line_breaks};
 use crate::refusal::{Place, Remark};
+use memchr::memchr;
 
 /// Where each starts.
 #[derive(Default)]
@@ -73,8 +74,8 @@ impl TextTable {
         let (body, width, separator) =
             (&self.text[layout.body..], layout.void.len(), layout.dialect.separator);
         let has_unusual_quotes = |line: &str| line.matches('"').count() % 2 == 1 || line == "\"\"";
-        let is_plain = comments::SIGNS.iter().all(|&sign| !body.contains(sign))
-            && !(body.contains('"') && body.split(['\r', '\n']).any(has_unusual_quotes))
+        let is_plain = !comments::has_sign(body)
+            && !(memchr(b'"', body.as_bytes()).is_some() && body.split(['\r', '\n']).any(has_unusual_quotes))
             && (separator == BLANKS || !body.contains(&format!("\n{}", char::from(separator))));
         layout.dialect.split(if is_plain { &self.text[..layout.body] } else { &self.text }, |record| {
             let (start, cells) = (record.start, without_empty_end(record.cells));

@@ -5,7 +5,13 @@ use crate::ideals::{Decision, Fitted, Ideal, SettledBy, Term};
 use crate::numeric::{Natural, Rational, serial, to_float};
 use malachite::base::num::conversion::traits::RoundingFrom;
 use malachite::base::rounding_modes::RoundingMode;
+use rayon::prelude::*;
+use serde::ser::{Error, SerializeSeq};
 use serde::{Serialize, Serializer};
+use serde_json::value::to_raw_value;
+
+/// These are spelt in parallel.
+const GENERATORS_AT_A_TIME: usize = 256;
 
 #[derive(Serialize)]
 struct Keys<'a> {
@@ -128,12 +134,24 @@ impl Serialize for Generators<'_> {
             true => MeanSquare::Exact(x.to_string()),
             false => MeanSquare::Float(rounded(x)),
         };
-        out.collect_seq(self.ideal.generators().map(|generator| GeneratorKeys {
-            leading: &generator.term,
-            coefficients: Coefficients { generator, terms: &terms },
-            mse: spelt(&generator.witness.mse, to_float),
-            mse_lower: spelt(&generator.witness.mse_lower, |x| f64::rounding_from(x, RoundingMode::Floor).0),
-        }))
+        let keys = |generator: &&Decision| {
+            to_raw_value(&GeneratorKeys {
+                leading: &generator.term,
+                coefficients: Coefficients { generator, terms: &terms },
+                mse: spelt(&generator.witness.mse, to_float),
+                mse_lower: spelt(&generator.witness.mse_lower, |x| {
+                    f64::rounding_from(x, RoundingMode::Floor).0
+                }),
+            })
+        };
+        let generators: Vec<&Decision> = self.ideal.generators().collect();
+        let mut list = out.serialize_seq(Some(generators.len()))?;
+        for batch in generators.chunks(GENERATORS_AT_A_TIME) {
+            for text in batch.par_iter().map(keys).collect::<Vec<_>>() {
+                list.serialize_element(&text.map_err(S::Error::custom)?)?;
+            }
+        }
+        list.end()
     }
 }
 

@@ -74,8 +74,9 @@ impl TextTable {
         let (body, width, separator) =
             (&self.text[layout.body..], layout.void.len(), layout.dialect.separator);
         let has_unusual_quotes = |line: &str| line.matches('"').count() % 2 == 1 || line == "\"\"";
+        let has_quotes = memchr(b'"', body.as_bytes()).is_some();
         let is_plain = !comments::has_sign(body)
-            && !(memchr(b'"', body.as_bytes()).is_some() && body.split(['\r', '\n']).any(has_unusual_quotes))
+            && (!has_quotes || !body.split(['\r', '\n']).any(has_unusual_quotes))
             && (separator == BLANKS || !body.contains(&format!("\n{}", char::from(separator))));
         layout.dialect.split(if is_plain { &self.text[..layout.body] } else { &self.text }, |record| {
             let (start, cells) = (record.start, without_empty_end(record.cells));

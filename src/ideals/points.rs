@@ -2,6 +2,7 @@
 
 use crate::numeric::{Grid, Rational};
 use rayon::prelude::*;
+use std::ops::Range;
 
 /// Rows of a grid, at least one, with the exact range of each feature on them.
 #[derive(Clone, Debug)]
@@ -56,6 +57,25 @@ impl<'a> Subset<'a> {
     pub(super) fn floats(&self, point: usize) -> &[f64] {
         let width = self.grid.cols();
         &self.grid.floats()[self.row(point) * width..][..width]
+    }
+
+    /// Writes the nearest floats to one feature of these points.
+    #[inline(always)]
+    pub(super) fn column(&self, points: Range<usize>, feature: usize, out: &mut [f64]) {
+        let (floats, width) = (self.grid.floats(), self.grid.cols());
+        match &self.rows {
+            Some(rows) => {
+                for (out, row) in out.iter_mut().zip(&rows[points]) {
+                    *out = floats[row * width + feature];
+                }
+            }
+            None => {
+                let rows = floats[points.start * width..points.end * width].chunks_exact(width);
+                for (out, row) in out.iter_mut().zip(rows) {
+                    *out = row[feature];
+                }
+            }
+        }
     }
 
     /// For each feature, the first point with the least float and the first with the greatest.

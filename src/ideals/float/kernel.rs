@@ -15,7 +15,7 @@ const BLOCK: usize = 256;
 const STRIDE: usize = BLOCK + 8;
 /// The most blocks that one thread adds up in turn.
 const BLOCKS_IN_A_RUN: usize = 8;
-/// Points whose values of one variable fill a cache line.
+/// The floats in a cache line.
 const LINE: usize = 8;
 /// Fresh terms in a tile of sums.
 const TILE_WIDTH: usize = 4;
@@ -149,9 +149,15 @@ impl<'a> Kernel<'a> {
         }
     }
 
-    /// Copies in the variables, unscaled. It reads each point once, as a wide table is slow to read by columns.
+    /// Copies in the variables, unscaled. A narrow table is quicker to read by columns, and a wide one by rows.
     #[inline(always)]
     fn gather(&self, points: Range<usize>, values: &mut [f64]) {
+        if self.points.features() <= LINE {
+            for &(node, feature) in &self.variables {
+                self.points.column(points.clone(), feature, &mut values[node * STRIDE..][..points.len()]);
+            }
+            return;
+        }
         for (line, first) in points.clone().step_by(LINE).enumerate() {
             // `array::from_fn` is not inlined here, and would cost more than the copying.
             let mut rows = [self.points.floats(first); LINE];
@@ -223,4 +229,44 @@ fn tile<S: Simd, const HEIGHT: usize>(
         }
     }
     sums
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::numeric::{Grid, seeded};
+    use rand::RngExt;
+
+    /// Small integers make every sum exact, in any order.
+    #[test]
+    fn the_sums_are_the_plain_ones_at_every_width_and_count() {
+        let random = &mut seeded(0, 0);
+        for (width, count) in [1, LINE, LINE + 1, 30]
+            .into_iter()
+            .flat_map(|width| [1, 7, 257, 2049, 4500].map(|count| (width, count)))
+        {
+            let grid = Grid::from_floats(
+                width,
+                (0..width * count).map(|_| random.random_range(-9..=9).into()).collect(),
+            );
+            let maps: Vec<_> =
+                (0..width).map(|feature| FloatMap { low: feature as f64, factor: 2.0 }).collect();
+            let terms: Vec<Term> =
+                (0..11).map(|at| Term::of((0..at % 4).map(|_| random.random_range(0..width)))).collect();
+            let (known, fresh) =
+                (terms[..6].iter().collect::<Vec<_>>(), terms[6..].iter().collect::<Vec<_>>());
+            let (all, some): (Vec<_>, Vec<_>) =
+                ((0..count).collect(), (0..count).filter(|row| row % 3 != 1).collect());
+            for (points, rows) in [(Subset::all(&grid), all), (Subset::of_rows(&grid, some.clone()), some)] {
+                let sums = Kernel::new(&points, &maps, &known, &fresh).sums();
+                for (j, i) in (6..11).flat_map(|j| (0..=j).map(move |i| (j, i))) {
+                    let term = terms[i].times(&terms[j]);
+                    let at = |row: &usize| -> f64 {
+                        term.factors().map(|x| maps[x].scaled(grid.floats()[row * width + x])).product()
+                    };
+                    assert_eq!(sums[(j - 6) * 11 + i], rows.iter().map(at).sum::<f64>(), "{width} × {count}");
+                }
+            }
+        }
+    }
 }

@@ -33,6 +33,12 @@ fn the_headline_has_every_method_and_its_checks() {
 }
 
 #[test]
+fn a_long_power_method_has_witnesses_where_its_projector_cancels() {
+    let report = Scratch::new().json("scw --n 2 --m 2 --k 1 --eps 0.0001 --method power --instances 0");
+    assert_eq!(count(&report["methods"]["power"]["degree"]["lower"]), 4);
+}
+
+#[test]
 fn a_method_or_the_analyser_leaves_the_others_out() {
     let scratch = Scratch::new();
     for (flags, expected) in [

@@ -34,7 +34,7 @@ pub struct Trace {
     pub steps: u64,
 }
 
-/// How runs hold their numbers. Either way they are exact, and take the same paths.
+/// How runs hold their numbers. Either way they are exact, and within the limits they take the same paths.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fractions {
     Reduced,

@@ -8,6 +8,7 @@ use crate::gj::interp::SizedProgram;
 use crate::hooks::Hooks;
 use crate::numeric::{Natural, Rational};
 use crate::refusal::{Refusal, Result, message, setting};
+use crate::sketching::closed_form::Sizes;
 use malachite::base::num::arithmetic::traits::{Ceiling, UnsignedAbs};
 use malachite::base::num::conversion::traits::RoundingFrom;
 use malachite::base::rounding_modes::RoundingMode;
@@ -131,7 +132,9 @@ fn analysed(program: &LossProgram, effort: &Effort, hooks: &Hooks) -> Result<Opt
         if effort.counting == Counting::Auto && is_power {
             for_runs.limits.steps = for_runs.limits.steps.min(BRIEF_SEARCH);
         }
-        let fractions = if is_power { Fractions::Unreduced } else { Fractions::Reduced };
+        // A sketch that keeps all of A's rank makes the projector cancel, and then reducing pays.
+        let Sizes { n, d, m, .. } = program.sizes;
+        let fractions = if is_power && m < n.min(d) { Fractions::Unreduced } else { Fractions::Reduced };
         let analysis = examine(&for_runs, prove(&text)?, fractions, effort.seed)?;
         Ok(Some((analysis.summary, Box::new((text, analysis.proof)))))
     };

@@ -28,7 +28,7 @@ mod verify;
 use crate::jobs::Status;
 use crate::refusal::{Refusal, Result};
 use clap::{Parser, Subcommand};
-use outcome::Outcome;
+use outcome::{Json, Outcome};
 use std::ffi::OsString;
 use std::process::ExitCode;
 use std::sync::OnceLock;
@@ -98,7 +98,7 @@ fn completions(shell: clap_complete::Shell) -> Outcome {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut <Cli as clap::CommandFactory>::command(), "gjcheck", &mut script);
     let text = String::from_utf8_lossy(&script).into_owned();
-    Outcome { json: serde_json::json!({ "script": text }), text, status: Status::Done }
+    Outcome { json: Json::Made(serde_json::json!({ "script": text })), text, status: Status::Done }
 }
 
 /// Runs the command in the process's arguments.

@@ -30,5 +30,5 @@ pub struct Args {
 pub fn run(args: Args, _seed: u64) -> Result<Outcome> {
     let Args { file, projection, mode, limits, json } = args;
     let options = Options { projection, mode, limits: limits.options(), ..Options::new(file) };
-    Outcome::in_one_form(&project(&options, &terminal::hooks())?, json)
+    Ok(Outcome::in_one_form(project(&options, &terminal::hooks())?, json))
 }

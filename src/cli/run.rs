@@ -32,5 +32,5 @@ pub struct Args {
 pub fn run(args: Args, _seed: u64) -> Result<Outcome> {
     let Args { file, values, data, mode, program, json } = args;
     let options = jobs::run::Options { values, data, mode, ..jobs::run::Options::new(program.options(file)) };
-    Outcome::in_one_form(&jobs::run::run(&options, &terminal::hooks())?, json)
+    Ok(Outcome::in_one_form(jobs::run::run(&options, &terminal::hooks())?, json))
 }

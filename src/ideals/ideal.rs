@@ -92,12 +92,25 @@ impl Coefficients {
         }
     }
 
-    /// Each as a fraction in lowest terms.
-    pub fn spelt(&self) -> Vec<String> {
+    pub fn len(&self) -> usize {
         match self {
-            Self::Binary(floats) => floats.iter().map(|&x| spell_binary(x)).collect(),
-            Self::Rational(exact) => exact.iter().map(Rational::to_string).collect(),
+            Self::Binary(floats) => floats.len(),
+            Self::Rational(exact) => exact.len(),
         }
+    }
+
+    /// Appends one as a fraction in lowest terms.
+    pub fn spell(&self, at: usize, text: &mut String) {
+        match self {
+            Self::Binary(floats) => spell_binary(floats[at], text),
+            Self::Rational(exact) => *text += &exact[at].to_string(),
+        }
+    }
+
+    pub fn spelt(&self) -> Vec<String> {
+        let mut texts = vec![String::new(); self.len()];
+        texts.iter_mut().enumerate().for_each(|(at, text)| self.spell(at, text));
+        texts
     }
 }
 
@@ -106,7 +119,7 @@ pub(super) fn binary_fraction(x: f64) -> Rational {
 }
 
 /// A large fit prints many thousands of these, and nearly all fit machine words.
-fn spell_binary(x: f64) -> String {
+fn spell_binary(x: f64, text: &mut String) {
     static DENOMINATORS: LazyLock<Vec<String>> =
         LazyLock::new(|| (0..128).map(|bits| format!("/{}", 1u128 << bits)).collect());
     let (odd, exponent) = {
@@ -114,11 +127,14 @@ fn spell_binary(x: f64) -> String {
         let zeros = mantissa.trailing_zeros();
         (mantissa >> zeros, (x.to_bits() >> 52 & 0x7ff) as i32 - 1075 + zeros as i32)
     };
-    if !(-127..0).contains(&exponent) {
-        return binary_fraction(x).to_string();
+    if x == 0.0 {
+        text.push('0');
+    } else if (-127..0).contains(&exponent) {
+        let sign = if x < 0.0 { "-" } else { "" };
+        text.extend([sign, itoa::Buffer::new().format(odd), &DENOMINATORS[-exponent as usize]]);
+    } else {
+        *text += &binary_fraction(x).to_string();
     }
-    let sign = if x < 0.0 { "-" } else { "" };
-    [sign, itoa::Buffer::new().format(odd), &DENOMINATORS[-exponent as usize]].concat()
 }
 
 #[cfg(test)]
@@ -131,7 +147,7 @@ mod tests {
             .step_by(7)
             .map(|exponent| 2f64.powi(exponent / 2) * 2f64.powi(exponent - exponent / 2));
         for x in sizes.flat_map(|size| [size, -0.1 * size, 3.0 * size]).chain([0.0, -0.0, 1.0, -0.75]) {
-            assert_eq!(spell_binary(x), binary_fraction(x).to_string());
+            assert_eq!(Coefficients::Binary(vec![x]).spelt(), [binary_fraction(x).to_string()]);
         }
     }
 }

@@ -91,6 +91,6 @@ pub fn run(args: Args, _seed: u64) -> Result<Outcome> {
     args.page.write_report(&ideals)?;
     match args.latex {
         true => Ok(Outcome::of(&ideals)?.with_latex(ideals.latex())),
-        false => Outcome::in_one_form(&ideals, args.json),
+        false => Ok(Outcome::in_one_form(ideals, args.json)),
     }
 }

@@ -22,5 +22,5 @@ pub struct Args {
 
 pub fn run(args: Args, _seed: u64) -> Result<Outcome> {
     let Args { input: ApplyArgs { model, file, json }, out, scores } = args;
-    Outcome::in_one_form(&predict(&Options { model, file, out, scores }, &terminal::hooks())?, json)
+    Ok(Outcome::in_one_form(predict(&Options { model, file, out, scores }, &terminal::hooks())?, json))
 }

@@ -24,5 +24,5 @@ pub struct Args {
 pub fn run(args: Args, _seed: u64) -> Result<Outcome> {
     let Args { input: ApplyArgs { model, file, json }, out, max_entries } = args;
     let options = Options { will_print: json || out.is_none(), model, file, out, max_entries };
-    Outcome::in_one_form(&transform(&options, &terminal::hooks())?, json)
+    Ok(Outcome::in_one_form(transform(&options, &terminal::hooks())?, json))
 }

@@ -204,6 +204,9 @@ impl Part<'_> {
 
     fn read_any_rows(&mut self, text: &str, from: usize) -> Result<(), Flaw> {
         let mut outcome = Ok(());
+        if from == text.len() {
+            return outcome;
+        }
         self.dialect.split(&text[from..], |record| {
             outcome = self.read_any_row(Record { start: from + record.start, ..record });
             outcome.is_ok()

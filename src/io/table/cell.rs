@@ -12,6 +12,11 @@ pub enum Kind {
 }
 
 pub fn kind(cell: &str) -> Kind {
+    let plain = Plain::scan(cell.as_bytes(), b'.');
+    if plain.length == cell.len() && plain.count > 0 { Kind::Number } else { kind_of_any(cell) }
+}
+
+fn kind_of_any(cell: &str) -> Kind {
     if is_missing(cell) {
         Kind::Missing
     } else if parse_exact(&with_point(cell)).is_ok() {
@@ -120,4 +125,19 @@ pub fn label(cell: &str) -> String {
     number
         .and_then(|number| i64::try_from(&number).ok())
         .map_or_else(|| cell.into(), |whole| whole.to_string())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_plain_number_has_the_kind_that_the_exact_parser_finds() {
+        let signs = ["", "-", "+", ".", ",", "0", "17", "e", " "];
+        for code in 0..signs.len().pow(5) {
+            let cell: String =
+                (0..5).map(|place| signs[code / signs.len().pow(place) % signs.len()]).collect();
+            assert_eq!(kind(&cell), kind_of_any(&cell), "{cell}");
+        }
+    }
 }

@@ -5,13 +5,8 @@ use crate::ideals::{Decision, Fitted, Ideal, SettledBy, Term};
 use crate::numeric::{Natural, Rational, serial, to_float};
 use malachite::base::num::conversion::traits::RoundingFrom;
 use malachite::base::rounding_modes::RoundingMode;
-use rayon::prelude::*;
-use serde::ser::{Error, SerializeSeq};
+use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
-use serde_json::value::to_raw_value;
-
-/// These are spelt in parallel.
-const GENERATORS_AT_A_TIME: usize = 256;
 
 #[derive(Serialize)]
 struct Keys<'a> {
@@ -134,32 +129,27 @@ impl Serialize for Generators<'_> {
             true => MeanSquare::Exact(x.to_string()),
             false => MeanSquare::Float(rounded(x)),
         };
-        let keys = |generator: &&Decision| {
-            to_raw_value(&GeneratorKeys {
-                leading: &generator.term,
-                coefficients: Coefficients { generator, terms: &terms },
-                mse: spelt(&generator.witness.mse, to_float),
-                mse_lower: spelt(&generator.witness.mse_lower, |x| {
-                    f64::rounding_from(x, RoundingMode::Floor).0
-                }),
-            })
-        };
-        let generators: Vec<&Decision> = self.ideal.generators().collect();
-        let mut list = out.serialize_seq(Some(generators.len()))?;
-        for batch in generators.chunks(GENERATORS_AT_A_TIME) {
-            for text in batch.par_iter().map(keys).collect::<Vec<_>>() {
-                list.serialize_element(&text.map_err(S::Error::custom)?)?;
-            }
-        }
-        list.end()
+        out.collect_seq(self.ideal.generators().map(|generator| GeneratorKeys {
+            leading: &generator.term,
+            coefficients: Coefficients { generator, terms: &terms },
+            mse: spelt(&generator.witness.mse, to_float),
+            mse_lower: spelt(&generator.witness.mse_lower, |x| f64::rounding_from(x, RoundingMode::Floor).0),
+        }))
     }
 }
 
 impl Serialize for Coefficients<'_> {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        let (leading, spelt) = (self.generator.term.to_string(), self.generator.witness.coefficients.spelt());
-        let others =
-            self.terms.iter().zip(&spelt).map(|(term, c)| (term, c.as_str())).filter(|(_, c)| *c != "0");
-        out.collect_map([(&leading, "1")].into_iter().chain(others))
+        let (coefficients, mut text) = (&self.generator.witness.coefficients, String::new());
+        let mut map = out.serialize_map(None)?;
+        map.serialize_entry(&self.generator.term.to_string(), "1")?;
+        for (at, term) in self.terms.iter().enumerate().take(coefficients.len()) {
+            text.clear();
+            coefficients.spell(at, &mut text);
+            if text != "0" {
+                map.serialize_entry(term, &text)?;
+            }
+        }
+        map.end()
     }
 }

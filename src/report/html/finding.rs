@@ -9,7 +9,7 @@ pub fn findings(findings: &[Finding]) -> Markup {
     html! {
         div.answer {
             @for (finding, numbers) in &findings {
-                p { (line(&finding.statement.plain())) " " (finding.standing.badge()) (line(&under(numbers))) }
+                p { (line(&finding.statement.plain())) " " (finding.standing.badge()) " " (line(&under(numbers))) }
             }
             @if !hypotheses.is_empty() {
                 ol.note { @for given in hypotheses.iter().take(MOST_LISTED) { li { (line(&given.plain())) } } }

@@ -53,7 +53,9 @@ impl LabelsBuilder {
     /// The error is the cause, without a place.
     #[inline]
     pub fn push(&mut self, cell: &str) -> Result<(), String> {
-        let repeated = self.of_row.last().copied().filter(|&last| self.spellings[last as usize] == cell);
+        // Labels are short, and a call of `memcmp` would cost more than the comparison.
+        let is_repeated = |&last: &u32| self.spellings[last as usize].bytes().eq(cell.bytes());
+        let repeated = self.of_row.last().copied().filter(is_repeated);
         let index = match repeated.or_else(|| self.spellings.get_index_of(cell).map(|index| index as u32)) {
             Some(index) => index,
             None if ["", "?", "nan", "#n/a"].iter().any(|mark| cell.eq_ignore_ascii_case(mark)) => {

@@ -2,7 +2,6 @@
 
 use super::unpack::Room;
 use crate::refusal::{Message, Place, Refusal, Result};
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use std::borrow::Cow;
 use std::ffi::OsString;
 use std::fmt::{self, Debug, Display};
@@ -98,14 +97,7 @@ impl Input {
 
     /// UTF-8, or what the byte-order mark says.
     pub fn read_text(&self) -> Result<String> {
-        let mut text = String::new();
-        DecodeReaderBytesBuilder::new()
-            .encoding(Some(encoding_rs::UTF_8))
-            .bom_override(true)
-            .build(self.reader()?)
-            .read_to_string(&mut text)
-            .map_err(|cause| self.unreadable(cause))?;
-        Ok(text)
+        Ok(encoding_rs::UTF_8.decode(&self.read_bytes()?).0.into_owned())
     }
 
     /// Each reader has a position of its own, so that several threads can read at once.

@@ -154,11 +154,7 @@ impl Part<'_> {
         let (bytes, separator) = (text.as_bytes(), self.dialect.separator);
         let ends_cell = |at: usize| bytes.get(at).is_none_or(|&byte| byte == separator || is_break(byte));
         let cell_from = |at: usize| {
-            let word = at + bytes[at..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
-            if ends_cell(word) {
-                return Some((&text[at..word], word));
-            }
-            let end = (word..).find(|&at| ends_cell(at))?;
+            let end = (at..).find(|&at| ends_cell(at))?;
             let unusual = |&byte: &u8| byte == b'"' || byte == b'\t';
             (!bytes[at..end].iter().any(unusual)).then(|| (text[at..end].trim(), end))
         };

@@ -53,9 +53,7 @@ impl LabelsBuilder {
     /// The error is the cause, without a place.
     #[inline]
     pub fn push(&mut self, cell: &str) -> Result<(), String> {
-        // Labels are short, and a call of `memcmp` would cost more than the comparison.
-        let is_repeated = |&last: &u32| self.spellings[last as usize].bytes().eq(cell.bytes());
-        let repeated = self.of_row.last().copied().filter(is_repeated);
+        let repeated = self.of_row.last().copied().filter(|&last| self.spellings[last as usize] == cell);
         let index = match repeated.or_else(|| self.spellings.get_index_of(cell).map(|index| index as u32)) {
             Some(index) => index,
             None if ["", "?", "nan", "#n/a"].iter().any(|mark| cell.eq_ignore_ascii_case(mark)) => {
